@@ -1,0 +1,1 @@
+"""The work itself: specs in, results out. No Qt and no processes."""

@@ -1,0 +1,73 @@
+"""Which rows validate in which fold. Exported scripts use these same functions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from workbench.core.lazy import np, pd
+
+SEALED, TRAINING_ONLY = -2, -1
+
+
+def encode_target(column: pd.Series, classes: list[str]) -> np.ndarray:
+    """Numbers for a regression, and otherwise each row's place in `classes`. A row with no target gets NaN or -1."""
+    if not classes:
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+        return np.where(np.isfinite(values), values, np.nan)
+    codes, values = pd.factorize(column)
+    places = {name: place for place, name in enumerate(classes)}
+    return np.array([places.get(class_name(value), -1) for value in values.tolist()] + [-1])[codes]
+
+
+def class_name(value: object) -> str:
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def has_target(y: np.ndarray) -> np.ndarray:
+    return ~np.isnan(y) if y.dtype.kind == "f" else y >= 0
+
+
+def assign_folds(
+    y: np.ndarray, by: pd.Series | None, method: str, folds: int, share: float, sealed: float, seed: int
+) -> np.ndarray:
+    """For each row, the fold in which it validates, or SEALED, or TRAINING_ONLY."""
+    from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold
+
+    rows, fold = np.arange(len(y)), np.full(len(y), TRAINING_ONLY, dtype="int8")
+    strata = y if y.dtype.kind != "f" and method in ("stratified", "stratified_unshuffled", "holdout") else None
+    keys: Any = rows if by is None else pd.factorize(by, sort=True, use_na_sentinel=False)[0]
+    if method in ("time", "holdout_ordered"):
+        # Equal times share a position, so that they stay on one side of every cut.
+        position = np.searchsorted(np.sort(keys), keys) / (len(y) * (1 - sealed))
+        blocks = position * (folds + 1) if method == "time" else position >= 1 - share - 1e-9
+        return np.where(position >= 1, SEALED, blocks.astype(int) - 1).astype("int8")
+    if sealed:
+        units = keys if method == "group" else rows
+        chosen = drawn(units.max() + 1, sealed, None if method == "group" else strata, seed)
+        fold[chosen[units]] = SEALED
+        rows = rows[fold != SEALED]
+    if method == "holdout":
+        fold[rows[drawn(len(rows), share, None if strata is None else strata[rows], seed)]] = 0
+        return fold
+    shuffled = {} if method.endswith("unshuffled") else {"shuffle": True, "random_state": seed}
+    splitter = GroupKFold if method == "group" else KFold if strata is None else StratifiedKFold
+    groups = keys[rows] if method == "group" else None
+    for number, (_, validation) in enumerate(splitter(folds, **shuffled).split(rows, y[rows], groups)):
+        fold[rows[validation]] = number
+    return fold
+
+
+def drawn(rows: int, share: float, strata: np.ndarray | None, seed: int) -> np.ndarray:
+    """A random share of the rows, or of each class, which never takes a class's last row."""
+    order, chosen = np.random.default_rng(seed).permutation(rows), np.zeros(rows, dtype=bool)
+    for part in [order] if strata is None else [order[strata[order] == code] for code in np.unique(strata)]:
+        chosen[part[: min(round(len(part) * share), len(part) - 1)]] = True
+    return chosen
+
+
+def splits(fold: np.ndarray, forward: bool) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The positions of each fold's training and validation rows. Going `forward`, only earlier folds train."""
+    for number in np.unique(fold[fold >= 0]):
+        training = (fold != SEALED) & (fold < number if forward else fold != number)
+        yield np.flatnonzero(training), np.flatnonzero(fold == number)

@@ -1,0 +1,170 @@
+"""From a table and an experiment to a plan, and from a plan to the rows, target and folds that all models share."""
+
+from __future__ import annotations
+
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+
+from workbench.core.errors import Refusal
+from workbench.core.evaluation.experiment import HOLDOUTS, Experiment, Method, likely_task
+from workbench.core.evaluation.folds import SEALED, assign_folds, class_name, encode_target, has_target, splits
+from workbench.core.evaluation.metrics import metrics_for
+from workbench.core.evaluation.run import Excluded, Plan
+from workbench.core.frames import require, type_of
+from workbench.core.lazy import np, pd
+from workbench.core.models.base import Setting
+from workbench.core.notes import Note
+from workbench.core.schema import schema_of
+from workbench.core.steps.base import Task
+from workbench.core.table import Table
+from workbench.core.words import count, quoted
+
+MOST_CLASSES = 200
+FEWEST_ROWS = 4
+SEAL_FROM_ROWS, SEAL_FROM_CLASS_ROWS, SEALED_SHARE, MOST_SEALED = 500, 25, 0.2, 200_000
+
+
+@dataclass(frozen=True)
+class Problem:
+    plan: Plan
+    X: pd.DataFrame  # The rows that have a target, indexed by their row numbers.
+    y: np.ndarray
+    fold: np.ndarray
+
+    @cached_property
+    def splits(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """The positions of each fold's training and validation rows."""
+        return list(splits(self.fold, self.plan.forward))
+
+    @cached_property
+    def validated(self) -> np.ndarray:
+        return np.flatnonzero(self.fold >= 0)
+
+    @cached_property
+    def unsealed(self) -> np.ndarray:
+        return np.flatnonzero(self.fold != SEALED)
+
+    @cached_property
+    def sealed(self) -> np.ndarray:
+        return np.flatnonzero(self.fold == SEALED)
+
+
+def problem_of(frame: pd.DataFrame, plan: Plan, fold: np.ndarray | None = None) -> Problem:
+    y = encode_target(frame[plan.target], list(plan.classes))
+    if not (known := has_target(y)).all():
+        frame, y = frame[known], y[known]
+    if fold is None:
+        with warnings.catch_warnings(action="ignore"):  # The plan already names a class too small for the folds.
+            fold = assign_folds(y, frame[plan.by] if plan.by else None, **plan.fold_arguments())
+    return Problem(plan, frame[list(plan.columns)], y, fold)
+
+
+def plan_for(frame: pd.DataFrame, table: Table, experiment: Experiment) -> tuple[Plan, list[Note]]:
+    if not experiment.target:
+        raise Refusal("Choose the target: the column to predict.")
+    by = experiment.by if experiment.split in ("group", "time") else ""
+    require(frame, [experiment.target, *experiment.ignore, *filter(None, [by])])
+    target = frame[experiment.target]
+    task = experiment.task or likely_task(schema_of(target.to_frame()).columns[0])
+    classes = _classes(target, task)
+    y = encode_target(target, classes)
+    known = has_target(y)
+    y, notes = y[known], []
+    if len(y) < FEWEST_ROWS:
+        raise Refusal(f"“{target.name}” has a value in only {count(len(y), 'row')}. At least {FEWEST_ROWS} are needed.")
+    if y.min() == y.max():
+        only = class_name(target[known].iloc[0])
+        raise Refusal(f"“{target.name}” has only one value, “{only}”, so there is nothing to predict. Choose another.")
+    if unknown := len(frame) - len(y):
+        message = f"Left out {count(unknown, 'row')} with no value for “{target.name}”."
+        notes.append(Note(topic="no_target", message=message, columns=(experiment.target,)))
+    sizes = np.bincount(y) if classes else np.array([len(y)])
+    split: Method = experiment.split or ("stratified" if classes else "plain")
+    groups = frame[by][known].nunique(dropna=False) if by else len(y)
+    if split == "group" and not by:
+        raise Refusal("Choose the column that names the groups.")
+    if groups < 2:
+        raise Refusal(f"“{by}” has only one value, so the rows cannot be split by it.")
+    enough = len(y) >= SEAL_FROM_ROWS and np.sort(sizes)[-2:].min() >= SEAL_FROM_CLASS_ROWS and groups >= 25
+    sealed = min(SEALED_SHARE, MOST_SEALED / len(y)) if experiment.seal and enough else 0.0
+    folds = 1 if split in HOLDOUTS else _folds(experiment.folds, sizes, classes, groups, notes)
+    left_out = {experiment.target, *experiment.ignore, *([by] if split == "group" else [])}
+    columns = tuple(name for name in frame.columns if name not in left_out)
+    if not columns:
+        raise Refusal("No column is left to predict from. Leave fewer of them out.")
+    setting = Setting(
+        task=task,
+        classes=len(classes),
+        rows=len(y),
+        columns=len(columns),
+        seed=experiment.seed,
+        features=table.active_features,
+        automatic=table.automatic,
+    )
+    plan = Plan(
+        target=experiment.target,
+        classes=tuple(classes),
+        positive=_positive(experiment.positive, classes, sizes),
+        metric=_metric(experiment.metric, task, len(classes)),
+        columns=columns,
+        excluded=tuple(Excluded(column=name, reason="You left it out.") for name in experiment.ignore),
+        rows_in=len(frame),
+        rows_used=len(y),
+        rows_sealed=0,
+        split=split,
+        by=by,
+        folds=folds,
+        share=experiment.share,
+        sealed=sealed,
+        setting=setting,
+    )
+    return plan, notes
+
+
+def _classes(target: pd.Series, task: Task) -> list[str]:
+    if type_of(target) == "date":
+        raise Refusal(f"“{target.name}” holds dates. Predict a number made from it, such as the days since a date.")
+    if task == "regression":
+        if type_of(target) not in ("number", "boolean"):
+            raise Refusal(f"“{target.name}” holds words, so it cannot be predicted as a number. Predict a class.")
+        return []
+    values = sorted(target.dropna().unique().tolist())
+    if len(values) > MOST_CLASSES or (len(values) > 2 and len(values) == target.count()):
+        remedy = "Predict it as a number." if type_of(target) == "number" else "Merge them, or choose another target."
+        raise Refusal(f"“{target.name}” has {len(values):,} different values, too many to be classes. {remedy}")
+    return [class_name(value) for value in values]
+
+
+def _folds(wanted: int, sizes: np.ndarray, classes: list[str], groups: int, notes: list[Note]) -> int:
+    """As many as were asked for, or as the rows allow. One tiny class does not cost the others their folds."""
+    folds = max(2, int(min(wanted, groups, sizes.sum() // 2, np.sort(sizes)[-2:].min())))
+    if folds < wanted:
+        notes.append(
+            Note(topic="few_rows", message=f"There are too few rows for {wanted} folds, so {folds} were used.")
+        )
+    if rare := [name for name, size in zip(classes, sizes, strict=False) if size < folds]:
+        message = (
+            f"{quoted(rare)}: fewer rows than there are folds. They were kept and are scored, "
+            "but the models have little or nothing to learn them from."
+        )
+        notes.append(Note(topic="rare_class", message=message))
+    return folds
+
+
+def _positive(named: str | None, classes: list[str], sizes: np.ndarray) -> int | None:
+    if len(classes) != 2:
+        return None
+    if named is not None and named not in classes:
+        raise Refusal(f"The target has no class “{named}”. Its classes are {quoted(classes)}.")
+    return classes.index(named) if named is not None else int(sizes[1] <= sizes[0])
+
+
+def _metric(named: str | None, task: Task, classes: int) -> str:
+    if named is None:
+        return "r2" if task == "regression" else "roc_auc" if classes == 2 else "accuracy"
+    known = metrics_for(task)
+    for name in (named, f"neg_{named}", named.removesuffix("_macro").removesuffix("_ovr")):
+        if name in known:
+            return name
+    raise Refusal(f"“{named}” is not a metric for {task}. Use one of: {', '.join(known)}.")

@@ -1,0 +1,1 @@
+"""Drawing with no screen: the same code makes the pictures in the window and the charts in a report."""

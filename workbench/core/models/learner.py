@@ -1,0 +1,141 @@
+"""The estimators that take a table's own columns: preparation and model as one, and a weighted blend of such."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils import ClassifierTags, RegressorTags
+from sklearn.utils.validation import has_fit_parameter
+
+
+class Preparation(BaseEstimator):
+    """Feature steps, from frame to frame, and then `finish`, which makes the matrix of numbers.
+
+    A step has fit_transform and transform; or it acts on training rows only, through fit_resample(X, y) or
+    weights(y). A fitted step may have `origins_`, each column that it made with those it came from, and `scales`.
+    """
+
+    def __init__(self, steps: list[Any], finish: Any, most_rows: int | None = None, seed: int = 0) -> None:
+        self.steps = steps
+        self.finish = finish
+        self.most_rows = most_rows
+        self.seed = seed
+
+    def fit_resample(self, X: pd.DataFrame, y: Any) -> tuple[np.ndarray, Any, np.ndarray | None]:
+        """Learn from training rows, and return the matrix, the target and the row weights to fit a model on."""
+        if self.most_rows and len(X) > self.most_rows:
+            chosen = np.sort(np.random.default_rng(self.seed).choice(len(X), self.most_rows, replace=False))
+            X, y = X.take(chosen), y[chosen]
+        self.steps_, weigher = [], None
+        origins = {name: [name] for name in X.columns}
+        scaled: set[str] = set()
+        for step in map(clone, self.steps):
+            if hasattr(step, "weights"):
+                weigher = step
+            elif hasattr(step, "fit_resample"):
+                X, y = step.fit_resample(X, y)
+            else:
+                X = step.fit_transform(X, y)
+                made = getattr(step, "origins_", {})
+                origins |= {new: sorted({o for old in olds for o in origins[old]}) for new, olds in made.items()}
+                scaled |= set(made) if getattr(step, "scales", False) else set()
+                self.steps_.append(step)
+        self.finish_ = clone(self.finish)
+        matrix = self.finish_.fit_transform(X, y, scaled=scaled)
+        self.names_: list[str] = self.finish_.names_
+        self.origins_: list[list[str]] = [origins.get(name, [name]) for name in self.finish_.origins_]
+        return matrix, y, weigher.weights(y) if weigher else None
+
+    def transform(self, X: pd.DataFrame) -> np.ndarray:
+        for step in self.steps_:
+            X = step.transform(X)
+        return self.finish_.transform(X)
+
+
+def fit_model(model: Any, matrix: np.ndarray, y: np.ndarray, weights: np.ndarray | None) -> Any:
+    model = clone(model)
+    if weights is None:
+        return model.fit(matrix, y)
+    if has_fit_parameter(model, "sample_weight"):
+        return model.fit(matrix, y, sample_weight=weights)
+    drawn = np.random.default_rng(0).choice(len(y), len(y), p=weights / weights.sum())  # The same effect, by chance.
+    return model.fit(matrix[drawn], y[drawn])
+
+
+def model_answers(model: Any, matrix: Any, classes: int) -> np.ndarray:
+    """Predicted values, or a probability for every class, those absent from training too."""
+    if not classes:
+        return np.asarray(model.predict(matrix), dtype=float)
+    probabilities = np.zeros((len(matrix), classes))
+    probabilities[:, np.asarray(model.classes_, dtype=int)] = model.predict_proba(matrix)[:, : len(model.classes_)]
+    return probabilities
+
+
+class Predictor(BaseEstimator):
+    """A classifier of the codes 0 to `classes` - 1 or, where `classes` is zero, a regressor."""
+
+    classes: int
+
+    def answers(self, X: pd.DataFrame) -> np.ndarray:
+        raise NotImplementedError
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        return self.answers(X).argmax(axis=1) if self.classes else self.answers(X)
+
+    def predict_proba(self, X: pd.DataFrame) -> np.ndarray:
+        return self.answers(X)
+
+    @property
+    def classes_(self) -> np.ndarray:
+        return np.arange(self.classes)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        if self.classes:
+            tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
+        else:
+            tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
+        return tags
+
+
+class Learner(Predictor):
+    """A model with its preparation, so that all that learns is fitted on the same training rows."""
+
+    def __init__(self, preparation: Preparation, model: Any, classes: int = 0) -> None:
+        self.preparation = preparation
+        self.model = model
+        self.classes = classes
+
+    def fit(self, X: pd.DataFrame, y: np.ndarray) -> Self:
+        self.preparation_ = clone(self.preparation)
+        self.model_ = fit_model(self.model, *self.preparation_.fit_resample(X, np.asarray(y)))
+        return self
+
+    def answers(self, X: pd.DataFrame) -> np.ndarray:
+        return model_answers(self.model_, self.preparation_.transform(X), self.classes)
+
+
+class Average(Predictor):
+    """The weighted mean of several models' answers. The weights sum to 1."""
+
+    def __init__(self, members: list[Predictor], weights: list[float], classes: int = 0) -> None:
+        self.members = members
+        self.weights = weights
+        self.classes = classes
+
+    def fit(self, X: pd.DataFrame, y: np.ndarray) -> Self:
+        self.members_ = [clone(member).fit(X, y) for member in self.members]
+        return self
+
+    def answers(self, X: pd.DataFrame) -> np.ndarray:
+        return weighted_mean([member.answers(X) for member in self.members_], self.weights)
+
+
+def weighted_mean(answers: list[np.ndarray], weights: Any) -> np.ndarray:
+    total = np.zeros_like(answers[0])
+    for answer, weight in zip(answers, weights, strict=True):
+        total += answer * weight
+    return total

@@ -1,0 +1,145 @@
+"""Turns specs into frames and results, computing each once: a key names a result by all that it rests on."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from workbench.core import intake
+from workbench.core.calls import build
+from workbench.core.errors import Refusal
+from workbench.core.frames import to_arrow, to_frame
+from workbench.core.intake.source import ImportOptions, Source
+from workbench.core.lazy import pa, pd
+from workbench.core.schema import Schema, schema_of
+from workbench.core.spec import from_json, key_of, to_json
+from workbench.core.steps.base import Effect
+from workbench.core.store import Bundle, Store, read_arrow, read_bundle, write_arrow, write_bundle
+from workbench.core.table import Table
+
+T = TypeVar("T")
+REMEMBERED = {"frames": 3, "findings": 3, "results": 24}
+
+
+class NeedsWork(Exception):
+    """Raised in the drawing worker, which must stay free: another worker has to compute this first."""
+
+    def __init__(self, key: str, button: str = "") -> None:
+        super().__init__(key, button)
+        self.key = key
+        self.button = button  # Empty where the work should start without asking.
+
+
+@dataclass(frozen=True)
+class TableState:
+    """A computed table, as the window gets it."""
+
+    schema: Schema
+    file: Path
+    effects: tuple[Effect, ...]  # One for each table step.
+
+
+class Workspace:
+    def __init__(self, store: Store, patient: bool = True) -> None:
+        self.store = store
+        self.patient = patient  # Whether costly work is done here.
+        self._memory: dict[str, OrderedDict[str, Any]] = {shelf: OrderedDict() for shelf in REMEMBERED}
+        self._unwritten: dict[str, intake.Intake] = {}
+
+    def remember(self, key: str, compute: Callable[[], T], shelf: str = "results") -> T:
+        """Keep the last few results in this process's memory."""
+        memory = self._memory[shelf]
+        if key not in memory:
+            memory[key] = compute()
+            while len(memory) > REMEMBERED[shelf]:
+                memory.popitem(last=False)
+        memory.move_to_end(key)
+        return memory[key]
+
+    def costly(self, owner: str, key: Any, compute: Callable[[], Bundle], button: str = "") -> Bundle:
+        """A result that is computed in a job of its own, with progress and Cancel, and saved with the project."""
+        name = f"{owner}-{key_of(key)}.bundle"
+        path = self.store.cached(name)
+        if not path.exists():
+            if not self.patient:
+                raise NeedsWork(name, button)
+            write_bundle(compute(), path)
+            self.store.trim()
+        return self.remember(name, lambda: read_bundle(path))
+
+    def open(self, path: Path, options: ImportOptions | None = None) -> Table:
+        """Read a file. It reaches the store only through `keep`, which a command that saves nothing can skip."""
+        read = intake.read(path, options or ImportOptions())
+        self._unwritten[read.source.id] = read
+        return Table(name=path.name, source=read.source)
+
+    def keep(self) -> None:
+        while self._unwritten:
+            key, read = self._unwritten.popitem()
+            write_arrow(read.table, self.store.kept(f"{key}.arrow"))
+            write_bundle(read.receipt, self.store.kept(f"{key}-receipt.bundle"))
+
+    def receipt(self, source: Source) -> Bundle:
+        if source.id in self._unwritten:
+            return self._unwritten[source.id].receipt
+        return read_bundle(self.store.kept(f"{source.id}-receipt.bundle"))
+
+    def source_table(self, source: Source) -> pa.Table:
+        if source.id in self._unwritten:
+            return self._unwritten[source.id].table
+        return read_arrow(self.store.kept(f"{source.id}.arrow"))
+
+    def frame(self, table: Table) -> pd.DataFrame:
+        """The table after its steps. A step that cannot apply is passed over; `effects` says why."""
+        return self._stage(table)[0]
+
+    def effects(self, table: Table) -> tuple[Effect, ...]:
+        return self._stage(table)[1]
+
+    def whole_frame(self, table: Table) -> pd.DataFrame:
+        """The frame, for work whose result must not rest on a step that was passed over."""
+        for number, (step, effect) in enumerate(zip(table.steps, self.effects(table), strict=True), start=1):
+            if effect.broken:
+                raise Refusal(f"Step {number}, {step.caption()}, no longer applies. {effect.broken}")
+        return self.frame(table)
+
+    def schema(self, table: Table) -> Schema:
+        return self.remember(f"schema {table.key}", lambda: schema_of(self.frame(table)))
+
+    def file(self, table: Table) -> Path:
+        """The frame as an Arrow file, for the grid and for other workers."""
+        if not table.steps:
+            self.keep()
+            return self.store.kept(f"{table.key}.arrow")
+        path = self.store.cached(f"{table.key}.arrow")
+        if not path.exists():
+            frame, effects = self._stage(table)
+            write_arrow(to_arrow(frame).replace_schema_metadata({"effects": to_json(effects)}), path)
+            self.store.trim()
+        return path
+
+    def state(self, table: Table) -> TableState:
+        return TableState(self.schema(table), self.file(table), self.effects(table))
+
+    def _stage(self, table: Table) -> tuple[pd.DataFrame, tuple[Effect, ...]]:
+        return self.remember(table.key, lambda: self._compute(table), "frames")
+
+    def _compute(self, table: Table) -> tuple[pd.DataFrame, tuple[Effect, ...]]:
+        if not table.steps:
+            return to_frame(self.source_table(table.source)), ()
+        if (path := self.store.cached(f"{table.key}.arrow")).exists():
+            stored = read_arrow(path)
+            return to_frame(stored), tuple(from_json(stored.schema.metadata[b"effects"]))
+        before, effects = self._stage(table.upto(-1))
+        step, after, broken = table.steps[-1], before, ""
+        remarks: tuple[str, ...] = ()
+        try:
+            if step.enabled:
+                after = build(step.call(before, self), before, frames=self.frame)
+                remarks = tuple(step.remarks(before, after, self))
+        except Refusal as refusal:
+            after, broken = before, str(refusal)
+        return after, (*effects, Effect(before=before.shape, after=after.shape, remarks=remarks, broken=broken))

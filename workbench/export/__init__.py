@@ -1,0 +1,1 @@
+"""What leaves the product: reports and code."""

@@ -1,0 +1,1 @@
+"""A page for each stage of the work."""

@@ -1,0 +1,29 @@
+"""The rows behind a part of a chart."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from workbench.core.store import read_arrow
+from workbench.core.words import count
+from workbench.gui.widgets.grid import Grid
+from workbench.gui.widgets.plain import button, column, label, row
+from workbench.jobs.views import Destination
+from workbench.session import Session
+
+
+class RowsDialog(QDialog):
+    def __init__(self, parent: QWidget, session: Session, found: Destination) -> None:
+        super().__init__(parent)
+        assert found.state and found.positions is not None
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Rows")
+        self.resize(900, 480)
+        self.grid = Grid()
+        self.grid.show_table(read_arrow(found.state.file), found.state.schema, found.positions)
+        buttons = row(None, button("Close", self.close))
+        if step := found.filter:
+            keep = button("Keep only these rows", lambda: session.apply(step))
+            keep.clicked.connect(self.close)
+            buttons.insertWidget(0, keep)
+        heading = " · ".join(filter(None, [count(len(found.positions), "row"), found.title]))
+        self.setLayout(column(label(heading, "strong"), (self.grid, 1), buttons, margin=12))

@@ -1,0 +1,76 @@
+"""The loop of a worker process. It has a pipe of its own, so that killing it can disturb no other."""
+
+import gc
+import importlib
+import multiprocessing
+import os
+import threading
+import traceback
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from typing import Any
+
+from workbench.core import progress
+from workbench.core.errors import explain
+from workbench.core.store import Store
+from workbench.core.workspace import NeedsWork, Workspace
+
+FIRST = ("pyarrow.csv", "pyarrow.compute", "pandas")
+WARM_UP = {
+    "view": (*FIRST, "matplotlib.figure", "matplotlib.backends.backend_agg", "seaborn", "missingno"),
+    "work": (*FIRST, "sklearn.ensemble", "sklearn.linear_model", "sklearn.neural_network", "lightgbm"),
+}
+
+
+@dataclass(frozen=True)
+class Done:
+    result: Any
+
+
+@dataclass(frozen=True)
+class Failure:
+    message: str
+    details: str = ""  # The traceback of a fault that is the program's own.
+    needs: NeedsWork | None = None  # Set where the view worker hands over.
+
+    @classmethod
+    def of(cls, error: BaseException) -> "Failure":
+        if isinstance(error, NeedsWork):
+            return cls("", needs=error)
+        if message := explain(error):
+            return cls(message)
+        details = "".join(traceback.format_exception(error))
+        return cls(f"Something unexpected went wrong ({type(error).__name__}). Your work is safe.", details)
+
+
+def serve(pipe: Connection, store: Store, lane: str) -> None:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    if lane == "work" and hasattr(os, "nice"):
+        os.nice(5)  # Training yields the cores to the window and to drawing.
+    sending = threading.Lock()
+
+    def send(message: Any) -> None:
+        with sending:
+            pipe.send(message)
+
+    progress.listeners.append(send)
+    workspace, cold = Workspace(store, patient=lane == "work"), list(WARM_UP[lane])
+    with suppress(EOFError, OSError, KeyboardInterrupt):
+        while True:
+            while cold and not pipe.poll():
+                with suppress(ImportError, OSError):  # A library that will not load costs only the job that needs it.
+                    importlib.import_module(cold.pop(0))
+                gc.freeze()  # Or every full collection would walk the libraries again.
+            function, arguments, environment = pipe.recv()
+            os.environ.update(environment)
+            try:
+                send(Done(function(workspace, *arguments)))
+            except Exception as error:
+                send(Failure.of(error))
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
