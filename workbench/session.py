@@ -14,7 +14,9 @@ from workbench.core.catalogues import ANALYSES
 from workbench.core.evaluation.compare import compare
 from workbench.core.evaluation.experiment import Experiment
 from workbench.core.evaluation.run import Run, SetThreshold
-from workbench.core.intake.source import ImportOptions
+from workbench.core.intake.source import ImportOptions, OpenFile
+from workbench.core.lazy import pa
+from workbench.core.outputs import Output
 from workbench.core.project import Project
 from workbench.core.report import Added
 from workbench.core.schema import Schema
@@ -51,10 +53,13 @@ class Session:
         self.jobs_changed: Signal[[]] = Signal()
         self.failed: Signal[[Failure]] = Signal()
         self.told: Signal[[str]] = Signal()  # Good news, such as a file that was written.
+        self.output_wanted: Signal[[Output]] = Signal()  # The window asks where to write it.
         self.store = Store(Path(tempfile.mkdtemp(prefix="workbench-")))
         self.pool = Pool(self.store, post, self.jobs_changed)
         self.path: Path | None = None
         self.running: Run | None = None  # The comparison under way, with the rows that have arrived.
+        self.first_rows: pa.Table | None = None  # Of the file that is being read.
+        self.drafted: TableStep | FeatureStep | None = None  # A step for the Prepare page to take up and preview.
         self._states: dict[str, TableState | Failure | None] = {}  # By table key; None while it is computed.
         self._history: list[tuple[str, Project, object]] = []
         self._begin(Project())
@@ -155,9 +160,9 @@ class Session:
         """Run `function(workspace, *arguments)` in a worker. The options are those of Job."""
         return self.pool.submit(Job(label, function, arguments, **{"failed": self.failed, **options}))
 
-    def write(self, label: str, function: Callable[..., Any], *arguments: Any, path: Path) -> Job:
+    def write(self, label: str, function: Callable[..., Any], *arguments: Any, path: Path, **options: Any) -> Job:
         """Run a task that writes `path`, its last argument, and say when it is there."""
-        return self.start(label, function, *arguments, path, done=lambda _: self.told(f"Wrote {path}"))
+        return self.start(label, function, *arguments, path, done=lambda _: self.told(f"Wrote {path}"), **options)
 
     def open(self, path: Path, options: ImportOptions | None = None, replacing: Table | None = None) -> None:
         """Open a project, or read a file: as a new table, or as the new source of the one it is `replacing`."""
@@ -166,7 +171,16 @@ class Session:
             self.path = path
             self._begin(project)
 
+        def glimpse(rows: pa.Table | None) -> None:
+            self.first_rows = rows
+            self.changed()
+
+        def failed(failure: Failure) -> None:
+            glimpse(None)
+            self.failed(failure)
+
         def read(result: tuple[Table, TableState]) -> None:
+            self.first_rows = None
             table, self._states[result[0].key] = result
             if old := self.project.table_by_id(replacing.id if replacing else None):
                 table = old.but(source=table.source, name=table.name)
@@ -175,9 +189,13 @@ class Session:
         if path.suffix.lower() == SUFFIX:
             self.start(f"Opening {path.name}", tasks.load_project, path, lane="view", done=loaded)
         else:
-            self.start(
-                f"Reading {path.name}", tasks.open_table, path, options or ImportOptions(), lane="view", done=read
-            )
+            on: dict[str, Any] = {
+                "done": read,
+                "partial": glimpse,
+                "failed": failed,
+                "cancelled": lambda: glimpse(None),
+            }
+            self.start(f"Reading {path.name}", tasks.open_table, path, options or ImportOptions(), lane="view", **on)
 
     def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
         mark = self._history[self._now][2]
@@ -192,7 +210,10 @@ class Session:
         self.start("Saving", tasks.save_project, self.project, path, done=saved)
 
     def compare(self, experiment: Experiment) -> None:
-        table = self.project.table
+        self.train("Comparing models", compare, self.project.table, experiment)
+
+    def train(self, label: str, function: Callable[..., Run], *arguments: Any) -> None:
+        """Start work that streams a run. Stopping it keeps the last one that it sent, if that has a chosen model."""
 
         def show(run: Run | None) -> None:
             self.running = run
@@ -206,8 +227,15 @@ class Session:
             show(None)
             self.failed(failure)
 
-        handlers: dict[str, Any] = {"partial": show, "done": done, "failed": failed, "cancelled": lambda: show(None)}
-        self.start("Comparing models", compare, table, experiment, channel="compare", **handlers)
+        def stopped() -> None:
+            if self.running and self.running.chosen:
+                done(self.running)
+            else:
+                show(None)
+
+        self.start(
+            label, function, *arguments, channel="train", partial=show, done=done, failed=failed, cancelled=stopped
+        )
 
     # Views
 
@@ -226,6 +254,10 @@ class Session:
         if table := self.project.table:
             page = next(page for page, kinds in ANALYSES.items() if type(analysis) in kinds)
             self.amend(lambda project: project.with_view(table.id, analysis).but(page=page))
+
+    def draft(self, step: TableStep | FeatureStep) -> None:
+        self.drafted = step
+        self.go("Prepare")
 
     def add_to_report(self, view: View) -> None:
         run_id, model = (view.run.id, view.run.chosen) if view.run else (None, None)
@@ -250,6 +282,10 @@ class Session:
             self.told(f"Added a step: {change.caption()}")
         elif table and isinstance(change, ImportOptions):
             self.open(Path(table.source.path), change, replacing=table)
+        elif isinstance(change, OpenFile):
+            self.open(Path(change.path), change.options)
+        elif isinstance(change, Output):
+            self.output_wanted(change)
         elif isinstance(change, Analysis):
             self.show(change)
         elif isinstance(change, Experiment):

@@ -1,10 +1,15 @@
 """Failures, in words for the analyst."""
 
 import errno
+from typing import Any
 
 
 class Refusal(Exception):
     """Input that cannot be used. The message names the cause and the remedy."""
+
+    def __init__(self, message: str, *actions: Any) -> None:
+        super().__init__(message)
+        self.actions = actions  # Of core.notes.Action: the window shows them as buttons.
 
 
 def explain(error: BaseException) -> str | None:

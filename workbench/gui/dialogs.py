@@ -4,8 +4,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-TABLE_FORMATS = "CSV (*.csv);;Excel workbook (*.xlsx);;Parquet (*.parquet)"
-
 
 def ask_to_open(parent: QWidget, title: str, formats: str) -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent, title, "", formats)
@@ -13,7 +11,7 @@ def ask_to_open(parent: QWidget, title: str, formats: str) -> Path | None:
 
 
 def ask_to_save(parent: QWidget, title: str, stem: str, formats: str) -> Path | None:
-    """`formats` is like TABLE_FORMATS. A name typed with no ending gets the chosen format's."""
+    """`formats` is like "CSV (*.csv);;Parquet (*.parquet)". A name typed with no ending gets the chosen format's."""
     dialog = QFileDialog(parent, title, stem, formats)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
 

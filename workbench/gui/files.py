@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.outputs import TABLE_FORMATS, Output
 from workbench.gui import dialogs
 from workbench.jobs import tasks
 from workbench.session import Session
@@ -18,6 +19,7 @@ OPENED = (
 class Files:
     def __init__(self, window: QWidget, session: Session) -> None:
         self.window, self.session = window, session
+        session.output_wanted.connect(self.write_output)
 
     def choose(self) -> None:
         if path := dialogs.ask_to_open(self.window, "Open", OPENED):
@@ -37,10 +39,12 @@ class Files:
             self.session.save(path)
 
     def export_table(self) -> None:
-        if path := dialogs.ask_to_save(
-            self.window, "Export the table", f"{self._stem()} prepared", dialogs.TABLE_FORMATS
-        ):
+        if path := dialogs.ask_to_save(self.window, "Export the table", f"{self._stem()} prepared", TABLE_FORMATS):
             self.session.write("Writing the table", tasks.write_table, self.session.project.table, path=path)
+
+    def write_output(self, output: Output) -> None:
+        if path := dialogs.ask_to_save(self.window, output.label, output.stem, output.formats):
+            self.session.write(output.label, tasks.write_output, output, path=path, disposable=output.disposable)
 
     def _stem(self) -> str:
         return Path(table.name).stem if (table := self.session.project.table) else ""

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolButton
 
 from workbench.core.words import shorten
-from workbench.gui import theme
+from workbench.gui import importing, theme
 from workbench.gui.files import Files
 from workbench.gui.widgets.plain import literal, tip
 from workbench.session import Session
@@ -22,6 +22,8 @@ class Menus:
         bar = window.menuBar()
         file, edit, view = bar.addMenu("&File"), bar.addMenu("&Edit"), bar.addMenu("&View")
         self._add(file, "&Open…", files.choose, Key.Open, always=True)
+        for text, do, keys in importing.commands(window, session):
+            self._add(file, text, do, keys, always=True)
         file.addSeparator()
         self._add(file, "&Save", files.save, Key.Save)
         self._add(file, "Save &as…", files.save_as, "Ctrl+Shift+S")

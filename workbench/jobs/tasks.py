@@ -7,6 +7,7 @@ from workbench.core.evaluation.run import Run
 from workbench.core.files import replacing
 from workbench.core.frames import to_arrow
 from workbench.core.intake.source import ImportOptions
+from workbench.core.outputs import Output
 from workbench.core.project import Project
 from workbench.core.table import Table
 from workbench.core.workspace import TableState, Workspace
@@ -21,6 +22,10 @@ def open_table(workspace: Workspace, path: Path, options: ImportOptions) -> tupl
 
 def write_table(workspace: Workspace, table: Table, path: Path) -> None:
     intake.write([to_arrow(workspace.whole_frame(table), rows=False)], path)
+
+
+def write_output(workspace: Workspace, output: Output, path: Path) -> None:
+    output.write(workspace, path)
 
 
 def write_script(workspace: Workspace, run: Run, path: Path) -> None:

@@ -13,6 +13,7 @@ from typing import Any
 
 from workbench.core import progress
 from workbench.core.errors import explain
+from workbench.core.notes import Action
 from workbench.core.store import Store
 from workbench.core.workspace import NeedsWork, Workspace
 
@@ -33,13 +34,14 @@ class Failure:
     message: str
     details: str = ""  # The traceback of a fault that is the program's own.
     needs: NeedsWork | None = None  # Set where the view worker hands over.
+    actions: tuple[Action, ...] = ()
 
     @classmethod
     def of(cls, error: BaseException) -> "Failure":
         if isinstance(error, NeedsWork):
             return cls("", needs=error)
         if message := explain(error):
-            return cls(message)
+            return cls(message, actions=getattr(error, "actions", ()))
         details = "".join(traceback.format_exception(error))
         return cls(f"Something unexpected went wrong ({type(error).__name__}). Your work is safe.", details)
 

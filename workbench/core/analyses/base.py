@@ -31,6 +31,7 @@ class Finding:
 
 class Analysis(Spec):
     needs_run: ClassVar[bool] = False
+    in_report: ClassVar[bool] = False  # Every report shows it where it suits, so it is quick and has no button.
     title: str = option("", "Chart title", rare=True)
 
     @classmethod

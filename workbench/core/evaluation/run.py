@@ -82,6 +82,7 @@ class Run(Spec):
     experiment: Experiment
     plan: Plan
     board: tuple[Standing, ...] = ()  # In rank order.
+    verdict: str = ""  # What the leaderboard comes to, in plain sentences.
     notes: tuple[Note, ...] = ()
     versions: dict[str, str] = {}
     # What the analyst has done with it since.

@@ -15,6 +15,14 @@ class ImportOptions(Spec):
     delimiter: str | None = option(None, "Delimiter", "The character between cells.", blank="Detect")
 
 
+class OpenFile(Spec):
+    """An action's change: read a file as a new table."""
+
+    kind = "open_file"
+    path: str
+    options: ImportOptions = ImportOptions()
+
+
 class Decisions(Spec):
     """Enough to read the file again with nothing detected."""
 

@@ -5,14 +5,15 @@ from typing import Any
 
 from workbench.core.errors import Refusal
 from workbench.core.files import replacing
+from workbench.core.steps.feature.trusted import STEP_TYPES
 
 OWN = {
     "models.learner": "Learner Preparation Average",
     "models.automatic": "Automatic Numbers Categories Words",
-    "steps.feature.transformers": "OnColumns",
 }
 TRUSTED = [
     *(f"workbench.core.{module}.{name}" for module, names in OWN.items() for name in names.split()),
+    *STEP_TYPES,
     "collections.OrderedDict",
     "lightgbm.basic.Booster",
     "lightgbm.sklearn.LGBMClassifier",

@@ -49,6 +49,10 @@ class TableStep(Step):
         """Count whatever the step blanked or dropped."""
         return ()
 
+    def learned_columns(self) -> tuple[str, ...]:
+        """The columns that it adds from a fit on all rows, on which no supervised score may rest."""
+        return ()
+
 
 @dataclass(frozen=True)
 class Purpose:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui.widgets.plain import button, column, label, row
+from workbench.gui.widgets.recent import Recent
 from workbench.session import Session
 
 
@@ -15,4 +16,10 @@ class WelcomePage(QWidget):
         start = row(
             button("Open a file…", choose_file, "primary"), label("or drop one here", "faint", wrap=False), None
         )
-        self.setLayout(row(None, (column(None, label("Workbench", "title"), words, start, None, spacing=14), 2), None))
+        self.setLayout(
+            row(
+                None,
+                (column(None, label("Workbench", "title"), words, start, Recent(session), None, spacing=14), 2),
+                None,
+            )
+        )

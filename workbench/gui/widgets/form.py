@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
+from pkgutil import resolve_name
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin
 
@@ -20,8 +21,7 @@ from workbench.gui.widgets import editors
 from workbench.gui.widgets.editors import Choices, ComboBox, Editor
 from workbench.gui.widgets.plain import button, clear, column, frame, label, literal, row, say, tip
 
-# Editors by the name in a hint. A page adds its hand-built ones.
-NAMED_EDITORS: dict[str, Callable[[Hint], Editor]] = {"lines": editors.Lines, "file": editors.FileChoice}
+PLAIN_EDITORS: dict[str, Callable[[Hint], Editor]] = {"lines": editors.Lines, "file": editors.FileChoice}
 
 
 class Form(QWidget):
@@ -171,8 +171,10 @@ class Repeated(Editor):
 
 
 def editor_for(annotation: Any, hint: Hint) -> Editor:
-    if hint.editor in NAMED_EDITORS:
-        return NAMED_EDITORS[hint.editor](hint)
+    if hint.editor in PLAIN_EDITORS:
+        return PLAIN_EDITORS[hint.editor](hint)
+    if hint.editor not in ("", "slider"):
+        return resolve_name(f"workbench.gui.editors.{hint.editor}:{hint.editor.title().replace('_', '')}Editor")(hint)
     options = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
     optional, wanted = NoneType in options, next(option for option in options if option is not NoneType)
     if get_origin(wanted) is tuple:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedLayout, QTabBar, QWid
 
 from workbench.core.analyses.subject import View
 from workbench.core.figures.picture import Look
+from workbench.core.outputs import TABLE_FORMATS
 from workbench.gui import dialogs
 from workbench.gui.widgets.figure_view import FigureView
 from workbench.gui.widgets.grid import Grid
@@ -211,7 +212,7 @@ class ViewPane(QWidget):
     def _save_table(self) -> None:
         if self.shown and self._shown_view:
             title = self._table_title or next(iter(self.shown.tables))
-            if path := dialogs.ask_to_save(self, "Save the table", self._stem(), dialogs.TABLE_FORMATS):
+            if path := dialogs.ask_to_save(self, "Save the table", self._stem(), TABLE_FORMATS):
                 self.session.write("Saving the table", views.save_table, self._shown_view[0], title, path=path)
 
     def _stem(self) -> str:

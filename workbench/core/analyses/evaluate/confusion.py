@@ -18,6 +18,7 @@ class Confusion(Analysis):
     kind = "confusion"
     label = "Confusion matrix"
     group = "How good"
+    in_report = True
     needs_run = True
 
     @classmethod

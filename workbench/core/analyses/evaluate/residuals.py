@@ -17,6 +17,7 @@ class Residuals(Analysis):
     kind = "residuals"
     label = "Residuals"
     group = "How good"
+    in_report = True
     needs_run = True
 
     @classmethod

@@ -17,6 +17,7 @@ class MissingMatrix(Analysis):
     kind = "missing_matrix"
     label = "Missing values"
     group = "Overview"
+    in_report = True
 
     def compute(self, subject: Subject) -> Finding:
         frame = subject.frame

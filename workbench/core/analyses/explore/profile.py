@@ -33,6 +33,7 @@ class Profile(Analysis):
     kind = "profile"
     label = "Profile"
     group = "Overview"
+    in_report = True
 
     def compute(self, subject: Subject) -> Finding:
         frame = subject.frame
