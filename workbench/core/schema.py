@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+from workbench.core import spread
 from workbench.core.frames import ColumnType, sample, type_of
 from workbench.core.lazy import np, pd
 
@@ -24,6 +25,7 @@ class Column:
     unique: bool  # No value repeats.
     levels: tuple[str, ...]  # The commonest values first; none for numbers and dates with many values.
     bars: tuple[int, ...]  # A small histogram.
+    span: tuple[float, float, float] | None = None  # Of numbers: the least, the middle one and the greatest.
 
 
 @dataclass(frozen=True)
@@ -50,23 +52,23 @@ def schema_of(frame: pd.DataFrame) -> Schema:
 
 
 def _describe(column: pd.Series, some: pd.Series) -> Column:
-    column_type, levels = type_of(column), []
+    column_type, levels, span = type_of(column), [], None
     if column_type in ("number", "date"):
         values = some.dropna().to_numpy("float64" if column_type == "number" else "datetime64[us]").astype(float)
-        distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
-        bars = counts
-        if len(distinct) > BARS:
-            places = (distinct / 2 - distinct[0] / 2) / (distinct[-1] / 2 - distinct[0] / 2) * BARS
-            bars = np.bincount(np.minimum(places.astype(int), BARS - 1), counts, BARS)
+        ordered = np.sort(values[np.isfinite(values)])
+        distinct, counts = spread.tally(ordered)
+        bars = spread.small_histogram(ordered, BARS)
+        if column_type == "number" and len(ordered):
+            span = (float(ordered[0]), float(ordered[(len(ordered) - 1) // 2]), float(ordered[-1]))
         if column_type == "number" and len(distinct) <= MOST_LEVELS:
             levels = [level_of(value) for value in distinct[np.argsort(-counts, kind="stable")]]
     else:
         tally = (column if column_type == "category" else some).value_counts()
         counts = tally.to_numpy(int)[tally.to_numpy(int) > 0]
-        bars, levels = counts[:BARS], [str(value) for value in tally.index[: min(len(counts), MOST_LEVELS)]]
+        bars, levels = tuple(counts[:BARS].tolist()), [str(value) for value in tally.index[: min(len(counts), MOST_LEVELS)]]
     unique = len(counts) > 1 and int(counts.max()) == 1
     missing = int(column.isna().sum())
-    return Column(column.name, column_type, missing, len(counts), unique, tuple(levels), tuple(map(int, bars)))
+    return Column(column.name, column_type, missing, len(counts), unique, tuple(levels), bars, span)
 
 
 def level_of(value: object) -> str:

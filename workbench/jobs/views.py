@@ -18,6 +18,7 @@ from workbench.core.lazy import np, pa
 from workbench.core.notes import Action, Note
 from workbench.core.spec import Spec
 from workbench.core.steps.table.filter import Filter
+from workbench.core.table import Table
 from workbench.core.workspace import TableState, Workspace
 
 
@@ -48,6 +49,7 @@ class Destination:
     state: TableState | None = None
     positions: pa.Array | None = None
     filter: Filter | None = None
+    table: Table | None = None
 
 
 def show(workspace: Workspace, view: View, look: Look) -> Shown:
@@ -57,6 +59,11 @@ def show(workspace: Workspace, view: View, look: Look) -> Shown:
     return Shown(
         finding.summary, finding.basis, picture, tables, frozenset(finding.leads), finding.notes, finding.actions
     )
+
+
+def redraw(workspace: Workspace, view: View, look: Look) -> Picture:
+    """The picture alone, for a zoom or a new size."""
+    return render.picture(view.drawing(view.finding(workspace)), look)[0]
 
 
 def compute(workspace: Workspace, view: View) -> None:
@@ -76,6 +83,10 @@ def save_table(workspace: Workspace, view: View, title: str, path: Path) -> None
     intake.write([to_arrow(view.finding(workspace).tables[title], rows=False)], path)
 
 
+def save_rows(workspace: Workspace, table: Table, positions: pa.Array, path: Path) -> None:
+    intake.write([to_arrow(workspace.frame(table).take(positions.to_numpy()), rows=False)], path)
+
+
 def follow(workspace: Workspace, view: View, look: Look, click: Click) -> Destination:
     lead, title = _lead(workspace, view, look, click)
     if lead is None or lead.change:
@@ -83,8 +94,8 @@ def follow(workspace: Workspace, view: View, look: Look, click: Click) -> Destin
     frame, step = workspace.frame(view.table), Filter(conditions=lead.where) if lead.where else None
     rows = lead.rows() if lead.rows else build(Filter(conditions=lead.where).call(frame, workspace), frame).index
     positions = pa.array(frame.index.get_indexer(np.asarray(rows)))
-    title = title or " and ".join(condition.caption() for condition in lead.where)
-    return Destination(None, title, workspace.state(view.table), positions, step)
+    title = lead.title or title or " and ".join(condition.caption() for condition in lead.where)
+    return Destination(None, title, workspace.state(view.table), positions, step, view.table)
 
 
 def _lead(workspace: Workspace, view: View, look: Look, click: Click) -> tuple[Lead | None, str]:
@@ -95,4 +106,4 @@ def _lead(workspace: Workspace, view: View, look: Look, click: Click) -> tuple[L
         if click.box:
             return canvas.boxes[canvas.figure.axes[click.index]](*click.box), ""
         mark = canvas.marks[click.index]
-        return mark.lead, mark.tip
+        return mark.lead, "" if mark.lead and mark.lead.where else mark.tip.replace("\n", " · ")

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from workbench.core.figures.style import Colours
 from workbench.core.spec import Spec
 from workbench.core.steps.table.filter import Condition
+from workbench.core.words import shorten
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,6 +26,7 @@ class Lead:
     rows: Callable[[], Any] | None = None  # Finds the row numbers, only once they are asked for.
     where: tuple[Condition, ...] = ()  # The same rows as conditions, which can also become a filter.
     change: Spec | None = None
+    title: str = ""  # What the rows are, where neither a tooltip nor the conditions say it.
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,29 @@ class Canvas:
             axes.grid(axis=grid)
         return axes
 
+    @property
+    def size(self) -> tuple[float, float]:
+        """Width and height in points, which is what fonts are measured in."""
+        width, height = self.figure.get_size_inches()
+        return width * 72, height * 72
+
+    def legend(self, labels: Sequence[str], colours: Sequence[Any], title: str = "") -> None:
+        """Beside the chart, where it hides nothing. Unlike an automatic legend, it keeps labels that start with _."""
+        from matplotlib.patches import Patch
+
+        keys, texts = [Patch(facecolor=colour) for colour in colours], [shorten(label, 22) for label in labels]
+        look: dict[str, Any] = {"frameon": False, "alignment": "left", "handlelength": 0.9}
+        self.figure.legend(keys, texts, title=shorten(title, 20) or None, loc="outside right center", **look)
+
+    def leader(self, axes: Axes) -> int:
+        """The number of the first axes that shares both its scales with these. They all zoom together."""
+        x, y = axes.get_shared_x_axes(), axes.get_shared_y_axes()
+        others = enumerate(self.figure.axes)
+        return next(n for n, other in others if other is axes or (x.joined(axes, other) and y.joined(axes, other)))
+
     def zoom(self, axes: Axes) -> tuple[Range, Range] | None:
         """The limits that the analyst has zoomed to, for a chart that sharpens."""
-        number = self.figure.axes.index(axes)
+        number = self.leader(axes)
         return next(((x, y) for zoomed, x, y in self.zooms if zoomed == number), None)
 
     def mark(self, axes: Axes, x: Range, y: Range, tip: str, lead: Lead | None = None) -> None:

@@ -46,6 +46,7 @@ class Panel:
     zoomable: bool
     selectable: bool
     handle: tuple[str, str] | None
+    leader: int  # The panel whose zoom it shares, which is usually itself.
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,8 @@ def drawn(draw: Draw, look: Look) -> Iterator[Canvas]:
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
+    from workbench.core.figures.ticks import tidy
+
     colours = DARK if look.dark else LIGHT
     with styled(colours):
         figure = Figure(figsize=(look.width / DPI, look.height / DPI), dpi=DPI * look.scale, layout="constrained")
@@ -30,7 +32,8 @@ def drawn(draw: Draw, look: Look) -> Iterator[Canvas]:
             if number < len(figure.axes):
                 figure.axes[number].set(xlim=x, ylim=y)
         for axes in figure.axes:
-            _plain_log_ticks(axes)
+            tidy(axes.xaxis)
+            tidy(axes.yaxis)
         if len(look.layout) == len(figure.axes):
             figure.set_layout_engine("none")
             for axes, place in zip(figure.axes, look.layout, strict=True):
@@ -70,16 +73,6 @@ def _panel(axes: Any, canvas: Canvas) -> Panel:
     left, bottom, width, height = map(float, axes.get_position().bounds)
     x = Axis(_floats(axes.get_xlim()), axes.get_xscale() == "log")
     y = Axis(_floats(axes.get_ylim()), axes.get_yscale() == "log")
-    return Panel(
-        (left, bottom, width, height), x, y, axes.get_navigate(), axes in canvas.boxes, canvas.handles.get(axes)
-    )
-
-
-def _plain_log_ticks(axes: Any) -> None:
-    """Matplotlib writes log ticks as mathematics, which is switched off."""
-    from matplotlib.ticker import LogFormatterMathtext, NullFormatter
-
-    for axis in (axes.xaxis, axes.yaxis):
-        if isinstance(axis.get_major_formatter(), LogFormatterMathtext):
-            axis.set_major_formatter(lambda value, _: f"{value:,.0f}" if 1000 <= value < 1e9 else f"{value:g}")
-            axis.set_minor_formatter(NullFormatter())
+    zoomable = axes.get_navigate() and axes.axison
+    place = (left, bottom, width, height)
+    return Panel(place, x, y, zoomable, axes in canvas.boxes, canvas.handles.get(axes), canvas.leader(axes))

@@ -30,6 +30,13 @@ class Colours:
     def nth(self, index: int) -> str:
         return self.series[index % len(self.series)]
 
+    def shades(self, count: int) -> list[Any]:
+        """Colours for groups that have an order."""
+        from matplotlib import colormaps
+
+        low, high = (0.25, 1.0) if self is DARK else (0.0, 0.85)
+        return [colormaps["viridis"](low + (high - low) * step / max(count - 1, 1)) for step in range(count)]
+
 
 _SERIES = ("#E69F00", "#009E73", "#CC79A7", "#D55E00")  # After Okabe and Ito.
 _MORE = ("#8C6BB1", "#B5A642", "#8D6E63", "#7F8C9A")
@@ -66,10 +73,14 @@ def styled(colours: Colours) -> Iterator[None]:
         "axes.formatter.limits": (-5, 9),
         "axes.titlelocation": "left",
         "axes.titlesize": 10,
+        "axes.titley": 1.0,  # Or every draw measures all the tick labels again, to keep clear of them.
+        "figure.titlesize": 11,
+        "figure.labelsize": 9,
         "font.size": 9,
         "grid.color": colours.grid,
         "image.cmap": colours.sequential,
         "legend.edgecolor": colours.grid,
+        "legend.facecolor": colours.paper,
         "lines.linewidth": 1.8,
         "pdf.fonttype": 42,
         "svg.hashsalt": "workbench",

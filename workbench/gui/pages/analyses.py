@@ -1,6 +1,6 @@
 """Explore, Evaluate and Discover: a catalogue at the left, the chosen view in the middle, its options at the right."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSlider
 
 from workbench.core.analyses.base import Analysis
@@ -96,7 +96,7 @@ class AnalysesPage(Page):
         item.setFont(font)
         item.setFlags(Qt.ItemFlag.NoItemFlags)
         item.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
-        item.setSizeHint(self.fontMetrics().size(0, "M\nM" if self.menu.count() else "M") * 0.95)
+        item.setSizeHint(QSize(1, self.fontMetrics().height() + (16 if self.menu.count() else 8)))
         return item
 
     def _choose(self, place: int) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -21,6 +21,7 @@ DRAG = 5  # Pixels that tell a drag from a click.
 class FigureView(QWidget):
     moved = Signal()  # The zoom changed, so the same chart needs drawing again.
     resized = Signal()
+    unzoomed = Signal()
     clicked = Signal(object)  # A Click.
     dragged = Signal(str, float)  # An option of the analysis, and its new value.
 
@@ -31,15 +32,15 @@ class FigureView(QWidget):
         self._image = QImage()
         self._press: tuple[int, QPointF, Panel] | None = None
         self._band: QRectF | None = None
-        self._settled = QTimer(self, singleShot=True, interval=80)
+        self._settled = QTimer(self, singleShot=True, interval=40)
         self._settled.timeout.connect(self.resized.emit)
         self.setMouseTracking(True)
         self.setMinimumSize(240, 200)
         self.setAccessibleName("Chart")
 
-    def look(self, steady: bool = False) -> Look:
+    def look(self, size: QSize, steady: bool = False) -> Look:
         """How to draw for this view. A `steady` look keeps the axes where they are."""
-        size = self.size().expandedTo(self.minimumSize())
+        size = size.expandedTo(self.minimumSize())
         layout = tuple(panel.place for panel in self.picture.panels) if steady and self.picture else ()
         return Look(
             size.width(), size.height(), self.devicePixelRatioF(), theme.is_dark(), (*self.zooms.values(),), layout
@@ -57,7 +58,7 @@ class FigureView(QWidget):
     def reset_zoom(self) -> None:
         if self.zooms:
             self.zooms = {}
-            self.resized.emit()
+            self.unzoomed.emit()
 
     def point_of(self, panel: int, x: float, y: float) -> QPointF:
         """Where a point in data units is on the screen."""
@@ -95,22 +96,23 @@ class FigureView(QWidget):
                     return index
         return None
 
-    def _zoomed(self, number: int, panel: Panel) -> Panel:
+    def _zoomed(self, panel: Panel) -> Panel:
         """The panel with the limits that were last asked for, which the picture may not show yet."""
-        if number not in self.zooms:
+        if panel.leader not in self.zooms:
             return panel
-        _, x, y = self.zooms[number]
+        _, x, y = self.zooms[panel.leader]
         return replace(panel, x=replace(panel.x, limits=x), y=replace(panel.y, limits=y))
 
-    def _zoom(self, number: int, panel: Panel, across: Range, up: Range) -> None:
+    def _zoom(self, panel: Panel, across: Range, up: Range) -> None:
         x, y = _limits(panel.x, across), _limits(panel.y, up)
         if panel.zoomable and x and y:
-            self.zooms[number] = (number, x, y)
+            self.zooms[panel.leader] = (panel.leader, x, y)
             self.moved.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("paper"))
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(self.rect(), self._image)
             if self._band:
                 shade = theme.colour("accent")
@@ -120,26 +122,37 @@ class FigureView(QWidget):
                 painter.drawRect(self._band)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.settle()
+
+    def settle(self) -> None:
+        """Emit `resized` once the layout has come to rest."""
         self._settled.start()
+
+    def fits(self) -> bool:
+        """Whether the picture was drawn for this size."""
+        if not self.picture:
+            return False
+        wanted = self.size() * self.picture.scale
+        return abs(wanted.width() - self.picture.width) + abs(wanted.height() - self.picture.height) <= 2
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if found := self._panel_at(event.position()):
             kept = 0.8 ** (event.angleDelta().y() / 120)
             across, up = ((at - at * kept, at + (1 - at) * kept) for at in self._shares(found[1], event.position()))
-            self._zoom(found[0], self._zoomed(*found), across, up)
+            self._zoom(self._zoomed(found[1]), across, up)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.reset_zoom()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         found = self._panel_at(event.position())
-        self._press = (found[0], event.position(), self._zoomed(*found)) if found else None
+        self._press = (found[0], event.position(), self._zoomed(found[1])) if found else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if not self._press or event.buttons() == Qt.MouseButton.NoButton:
             self._hover(event)
             return
-        number, start, panel = self._press
+        _, start, panel = self._press
         if (event.position() - start).manhattanLength() < DRAG:
             return
         plain = event.buttons() == Qt.MouseButton.LeftButton and not event.modifiers()
@@ -151,7 +164,7 @@ class FigureView(QWidget):
         else:
             shares = zip(self._shares(panel, start), self._shares(panel, event.position()), strict=True)
             across, up = ((was - now, 1 + was - now) for was, now in shares)
-            self._zoom(number, panel, across, up)
+            self._zoom(panel, across, up)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         press, band, self._press, self._band = self._press, self._band, None, None

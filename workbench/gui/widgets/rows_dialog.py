@@ -3,11 +3,13 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
+from workbench.core.outputs import TABLE_FORMATS
 from workbench.core.store import read_arrow
 from workbench.core.words import count
+from workbench.gui import dialogs
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.plain import button, column, label, row
-from workbench.jobs.views import Destination
+from workbench.jobs.views import Destination, save_rows
 from workbench.session import Session
 
 
@@ -20,7 +22,12 @@ class RowsDialog(QDialog):
         self.resize(900, 480)
         self.grid = Grid()
         self.grid.show_table(read_arrow(found.state.file), found.state.schema, found.positions)
-        buttons = row(None, button("Close", self.close))
+
+        def save() -> None:
+            if path := dialogs.ask_to_save(self, "Save the rows", "rows", TABLE_FORMATS):
+                session.write("Saving the rows", save_rows, found.table, found.positions, path=path)
+
+        buttons = row(button("Save these rows…", save), None, button("Close", self.close))
         if step := found.filter:
             keep = button("Keep only these rows", lambda: session.apply(step))
             keep.clicked.connect(self.close)

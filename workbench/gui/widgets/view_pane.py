@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtWidgets import QApplication, QMenu, QStackedLayout, QTabBar, QWidget
+from PySide6.QtCore import QEvent, QMargins, Qt, Signal
+from PySide6.QtWidgets import QApplication, QBoxLayout, QMenu, QStackedWidget, QTabBar, QWidget
 
 from workbench.core.analyses.subject import View
-from workbench.core.figures.picture import Look
+from workbench.core.figures.picture import Look, Picture
+from workbench.core.notes import Action
 from workbench.core.outputs import TABLE_FORMATS
 from workbench.gui import dialogs
 from workbench.gui.widgets.figure_view import FigureView
@@ -22,6 +25,7 @@ from workbench.jobs.worker import Failure
 from workbench.session import Session
 
 CHART = "Chart"
+CARD_MARGINS = QMargins(5, 5, 5, 5)
 CHART_FORMATS = "PNG picture (*.png);;SVG drawing (*.svg);;PDF (*.pdf)"
 
 
@@ -41,9 +45,11 @@ class ViewPane(QWidget):
         self.message, self.summary, self._basis = label(role="faint"), label(), label(role="faint")
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.go = button("", self._work, "primary")
-        self._empty = frame(column(None, self.message, row(None, self.go, None), None, margin=30), "card")
+        self._remedies = row()
+        buttons = row(None, self.go, self._remedies, None)
+        self._empty = frame(column(None, self.message, buttons, None, margin=30), "card")
         self._chart = frame(column(self.figure, margin=4), "card")
-        self._stack, self._actions = QStackedLayout(), row()
+        self._stack, self._actions = QStackedWidget(), row()
         for part in (self._empty, self._chart, self.grid):
             self._stack.addWidget(part)
         self._reset, self.save = button("Reset zoom", self.figure.reset_zoom, "link"), button("Save", role="link")
@@ -53,14 +59,25 @@ class ViewPane(QWidget):
         self._menu.addAction("Save the table…", self._save_table)
         self.save.setMenu(self._menu)
         self.save.setStyleSheet("padding-right: 20px")
+        self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.tabs.setExpanding(False)
         self._head = frame(row((self.tabs, 1), self._reset, self.save))
-        foot = column(self.summary, self._basis, row(self._actions, None), spacing=3)
+        # The head and the foot keep their room while a chart is awaited, so that it is drawn at its final size.
+        self._head.setFixedHeight(self.fontMetrics().height() + 16)
+        policy = self._head.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._head.setSizePolicy(policy)
+        foot = row(column(self.summary, self._basis, self._actions, None, spacing=3))
+        foot.addStrut(3 * self.fontMetrics().lineSpacing() + 8)
         self.setLayout(column(self.notes, self._head, (self._stack, 1), foot, spacing=6))
+        self.tabs.setElideMode(Qt.TextElideMode.ElideNone)
         self.tabs.currentChanged.connect(self._show_tab)
         self.grid.clicked.connect(self._row_clicked)
-        self.figure.moved.connect(lambda: self._request(steady=True))
-        self.figure.resized.connect(self._request)
+        self.grid.entered_row.connect(self._row_clicked)
+        self.figure.moved.connect(lambda: self._redraw(steady=True))
+        self.figure.unzoomed.connect(self._redraw)
+        self.figure.resized.connect(self._fit)
         self.figure.clicked.connect(self._follow)
         self.tell("")
 
@@ -69,23 +86,32 @@ class ViewPane(QWidget):
         if view == self.view:
             return
         if not self.view or (view.analysis.kind, view.table.id) != (self.view.analysis.kind, self.view.table.id):
+            self._titles = []  # Another kind of view opens on its first tab.
             self.tell("Working…")
         if not steady:
             self.figure.zooms = {}
         self.view = view
         self._request(steady)
 
-    def tell(self, message: str, go: str = "") -> None:
-        """Show words in place of a result, and perhaps a button that starts the work."""
+    def tell(self, message: str, go: str = "", remedies: Sequence[Action] = ()) -> None:
+        """Show words in place of a result, and perhaps a button that starts the work, or some that mend a refusal."""
         self.shown = None
         self.message.setText(message)
         self.go.setText(literal(go))
         self.go.setVisible(bool(go))
         self._stack.setCurrentWidget(self._empty)
         self.notes.display(())
-        clear(self._actions)
+        self._offer((), self._actions)
+        self._offer(remedies, self._remedies)
         for part in (self._head, self.summary, self._basis):
             part.hide()
+
+    def _offer(self, actions: Sequence[Action], place: QBoxLayout) -> None:
+        clear(place)
+        for action in actions:
+            place.addWidget(action_button(action, self.session.apply))
+        if actions and place is self._actions:
+            place.addStretch(1)
 
     def forget(self, message: str) -> None:
         self.view = None
@@ -95,26 +121,42 @@ class ViewPane(QWidget):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.shown:
-            self._request()
+            self._redraw()
+
+    def _look(self, steady: bool) -> Look:
+        return self.figure.look(self._stack.size().shrunkBy(CARD_MARGINS), steady)  # A hidden figure has no size yet.
+
+    def _fit(self) -> None:
+        if self._stack.currentWidget() is self._chart and not self.figure.fits():
+            self._redraw()
+
+    def _redraw(self, steady: bool = False) -> None:
+        def drawn(view: View, look: Look, picture: Picture) -> None:
+            if self.shown and self._shown_view and self._shown_view[0] == view:
+                self.shown, self._shown_view = replace(self.shown, picture=picture), (view, look)
+                self.figure.display(picture)
+                self._reset.setVisible(bool(look.zooms))
+
+        if not (self.view and self.shown and self._shown_view and self._shown_view[0] == self.view):
+            self._request(steady)
+        elif self.shown.picture:
+            self._start(views.redraw, drawn, steady)
 
     def _request(self, steady: bool = False) -> None:
+        self._start(views.show, self._show, steady)
+
+    def _start(self, task: Callable[..., object], done: Callable[..., None], steady: bool) -> None:
         if self.view:
-            if self._stack.currentWidget() is not self._chart:  # It is not laid out while it is hidden.
-                self.figure.resize(self._stack.geometry().size().shrunkBy(self._chart.contentsMargins() + 4))
-            look = self.figure.look(steady)
-            handlers = {
-                "done": partial(self._show, self.view, look),
-                "failed": self._failed,
-                "cancelled": self._cancelled,
-            }
+            look = self._look(steady)
+            handlers = {"done": partial(done, self.view, look), "failed": self._failed, "cancelled": self._cancelled}
             options = {"lane": "view", "channel": self, "follows": steady, **handlers}
-            self.session.start(self.view.analysis.label, views.show, self.view, look, **options)
+            self.session.start(self.view.analysis.label, task, self.view, look, **options)
 
     def _failed(self, failure: Failure) -> None:
         needs = failure.needs
         if needs is None:
             self._working = None
-            self.tell(failure.message)
+            self.tell(failure.message, remedies=failure.actions)
             if failure.details:
                 self.session.failed(failure)
         elif needs.key != self._working:
@@ -153,11 +195,10 @@ class ViewPane(QWidget):
         self.notes.display(shown.notes)
         say(self.summary, shown.summary if shown.picture or shown.tables else "")
         say(self._basis, shown.basis)
-        clear(self._actions)
-        for action in shown.actions:
-            self._actions.addWidget(action_button(action, self.session.apply))
+        self._offer(shown.actions, self._actions)
+        self._offer((), self._remedies)
         titles = [*([CHART] if shown.picture else []), *shown.tables]
-        if titles != self._titles:
+        if titles != self._titles or not titles:
             self._titles = titles
             self.tabs.blockSignals(True)
             while self.tabs.count():
@@ -188,10 +229,11 @@ class ViewPane(QWidget):
         self.message.setText(self.shown.summary)
         self.go.hide()
         self._stack.setCurrentWidget(self.grid if title else self._chart if self.shown.picture else self._empty)
+        self.figure.settle()
 
     def _row_clicked(self) -> None:
-        if self.shown and self._table_title in self.shown.leading:
-            self._follow(Click(self.grid.currentIndex().row(), table=self._table_title))
+        if self.shown and self.grid.cells and self._table_title in self.shown.leading:
+            self._follow(Click(self.grid.cells.position(self.grid.currentIndex().row()), table=self._table_title))
 
     def _follow(self, click: Click) -> None:
         def arrive(found: Destination) -> None:
