@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from workbench.core.intake.source import Source
 from workbench.core.spec import Spec, key_of, new_id
@@ -22,6 +22,13 @@ class Table(Spec):
     steps: tuple[TableStep, ...] = ()
     features: tuple[FeatureStep, ...] = ()
     automatic: bool = True  # Whether what the feature steps leave is prepared to suit each model.
+
+    @field_validator("steps")
+    @classmethod
+    def _fit_the_source(cls, steps: tuple[TableStep, ...], info: ValidationInfo) -> tuple[TableStep, ...]:
+        """However the source is swapped, a step that belongs to the old file is switched off, and kept."""
+        source_id = info.data["source"].id if "source" in info.data else ""
+        return tuple(step.but(enabled=False) if step.enabled and step.misfit(source_id) else step for step in steps)
 
     def __hash__(self) -> int:
         return hash(self.id)
@@ -41,10 +48,12 @@ class Table(Spec):
     def upto(self, steps: int) -> Table:
         return self.but(steps=self.steps[:steps])
 
-    def with_step(self, step: TableStep | FeatureStep) -> Table:
-        if isinstance(step, FeatureStep):
-            return self.but(features=(*self.features, step))
-        return self.but(steps=(*self.steps, step))
+    def with_step(self, step: TableStep | FeatureStep, place: int | None = None) -> Table:
+        """With the step at the end of its list, or instead of the one at `place`."""
+        name = "features" if isinstance(step, FeatureStep) else "steps"
+        steps = getattr(self, name)
+        at = len(steps) if place is None else place
+        return self.but(**{name: (*steps[:at], step, *steps[at + 1 :])})
 
 
 def following(value: Any, table: Table) -> Any:

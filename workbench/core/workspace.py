@@ -5,23 +5,25 @@ from __future__ import annotations
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from workbench.core import intake
 from workbench.core.calls import build
-from workbench.core.errors import Refusal
+from workbench.core.errors import Refusal, explain
 from workbench.core.frames import to_arrow, to_frame
 from workbench.core.intake.source import ImportOptions, Source
 from workbench.core.lazy import pa, pd
 from workbench.core.schema import Schema, schema_of
 from workbench.core.spec import from_json, key_of, to_json
-from workbench.core.steps.base import Effect
+from workbench.core.steps.base import Effect, TableStep
 from workbench.core.store import Bundle, Store, read_arrow, read_bundle, write_arrow, write_bundle
 from workbench.core.table import Table
 
 T = TypeVar("T")
-REMEMBERED = {"frames": 3, "findings": 3, "results": 24}
+Stage = tuple["pd.DataFrame", tuple[Effect, ...]]
+REMEMBERED = {"frames": 5, "findings": 3, "results": 24}
 
 
 class NeedsWork(Exception):
@@ -106,6 +108,25 @@ class Workspace:
                 raise Refusal(f"Step {number}, {step.caption()}, no longer applies. {effect.broken}")
         return self.frame(table)
 
+    def learned_columns(self, table: Table) -> set[str]:
+        """The columns that rest on a fit on all rows, and on which no supervised score may rest."""
+        return set(self.effects(table)[-1].learned) if table.steps else set()
+
+    def apply(self, step: TableStep, frame: pd.DataFrame) -> pd.DataFrame:
+        return build(step.call(frame, self), frame, frames=self.frame)
+
+    def attempt(
+        self, step: TableStep, before: pd.DataFrame, learned: tuple[str, ...] = ()
+    ) -> tuple[pd.DataFrame, Effect]:
+        """Apply a step and say what it did, or leave the frame as it is and say why."""
+        try:
+            after = self.apply(step, before)
+            remarks = tuple(step.remarks(before, after, self))
+            learned = tuple(step.learned_after(set(learned), before, after, self))
+        except (Refusal, MemoryError) as error:
+            return before, Effect(before=before.shape, after=before.shape, broken=explain(error) or "", learned=learned)
+        return after, Effect(before=before.shape, after=after.shape, remarks=remarks, learned=learned)
+
     def schema(self, table: Table) -> Schema:
         return self.remember(f"schema {table.key}", lambda: schema_of(self.frame(table)))
 
@@ -124,22 +145,30 @@ class Workspace:
     def state(self, table: Table) -> TableState:
         return TableState(self.schema(table), self.file(table), self.effects(table))
 
-    def _stage(self, table: Table) -> tuple[pd.DataFrame, tuple[Effect, ...]]:
-        return self.remember(table.key, lambda: self._compute(table), "frames")
+    def _stage(self, table: Table) -> Stage:
+        """Go on from the last stage that is at hand, so that editing a step computes none before it."""
+        pending = [table]
+        while pending[-1].steps and not self._at_hand(pending[-1].key):
+            pending.append(pending[-1].upto(-1))
+        start = pending.pop()
+        stage = self.remember(start.key, partial(self._read, start), "frames")
+        for later in reversed(pending):
+            stage = self.remember(later.key, partial(self._advance, later, *stage), "frames")
+        return stage
 
-    def _compute(self, table: Table) -> tuple[pd.DataFrame, tuple[Effect, ...]]:
+    def _at_hand(self, key: str) -> bool:
+        return key in self._memory["frames"] or self.store.cached(f"{key}.arrow").exists()
+
+    def _read(self, table: Table) -> Stage:
         if not table.steps:
             return to_frame(self.source_table(table.source)), ()
-        if (path := self.store.cached(f"{table.key}.arrow")).exists():
-            stored = read_arrow(path)
-            return to_frame(stored), tuple(from_json(stored.schema.metadata[b"effects"]))
-        before, effects = self._stage(table.upto(-1))
-        step, after, broken = table.steps[-1], before, ""
-        remarks: tuple[str, ...] = ()
-        try:
-            if step.enabled:
-                after = build(step.call(before, self), before, frames=self.frame)
-                remarks = tuple(step.remarks(before, after, self))
-        except Refusal as refusal:
-            after, broken = before, str(refusal)
-        return after, (*effects, Effect(before=before.shape, after=after.shape, remarks=remarks, broken=broken))
+        stored = read_arrow(self.store.cached(f"{table.key}.arrow"))
+        return to_frame(stored), tuple(from_json(stored.schema.metadata[b"effects"]))
+
+    def _advance(self, table: Table, before: pd.DataFrame, effects: tuple[Effect, ...]) -> Stage:
+        step, learned = table.steps[-1], effects[-1].learned if effects else ()
+        if step.enabled:
+            after, effect = self.attempt(step, before, learned)
+            return after, (*effects, effect)
+        notice = tuple(filter(None, [step.misfit(table.source.id)]))
+        return before, (*effects, Effect(before=before.shape, after=before.shape, remarks=notice, learned=learned))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
@@ -25,6 +25,7 @@ class Effect(Spec):
     after: tuple[int, int]
     remarks: tuple[str, ...] = ()
     broken: str = ""  # Why the step could not apply.
+    learned: tuple[str, ...] = ()  # The columns that, after this step, rest on a fit on all rows.
 
 
 class Step(Spec):
@@ -34,6 +35,11 @@ class Step(Spec):
     def suggest(cls, scope: Scope, column: str | None = None) -> Self | None:
         """The step with its columns already chosen. Given a column that it does not suit, None."""
         return None if column else cls()
+
+    def reads(self) -> tuple[str, ...]:
+        """The columns that it names. By default those in its fields `column` and `columns`."""
+        values = dict(self)
+        return tuple(filter(None, (values.get("column"), *values.get("columns", ()))))
 
 
 class TableStep(Step):
@@ -49,9 +55,30 @@ class TableStep(Step):
         """Count whatever the step blanked or dropped."""
         return ()
 
+    def details(self, before: pd.DataFrame, after: pd.DataFrame, workspace: Workspace) -> dict[str, pd.DataFrame]:
+        """Tables, by title, that help to judge the step in its preview."""
+        return {}
+
+    def for_new_rows(self, columns: Collection[str]) -> Self | None:
+        """The step as it is replayed on rows to be scored, which have these columns. None where it is not."""
+        idle = self.reads() and not any(name in columns for name in self.reads())
+        return self if self.enabled and self.on_new_rows == "replay" and not idle else None
+
+    def misfit(self, source_id: str) -> str:
+        """Why the step must stay off for this source, if it must."""
+        return ""
+
     def learned_columns(self) -> tuple[str, ...]:
         """The columns that it adds from a fit on all rows, on which no supervised score may rest."""
         return ()
+
+    def learned_after(
+        self, learned: Collection[str], before: pd.DataFrame, after: pd.DataFrame, workspace: Workspace
+    ) -> Iterable[str]:
+        """Its own learned columns, those that pass through it, and whatever it makes from one."""
+        inherits = any(name in learned for name in self.reads())
+        known = {*learned, *self.learned_columns()}
+        return (name for name in after.columns if name in known or (inherits and name not in before.columns))
 
 
 @dataclass(frozen=True)

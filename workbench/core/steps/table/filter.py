@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from workbench.core.calls import Call, call
@@ -12,17 +11,34 @@ from workbench.core.frames import require, type_of
 from workbench.core.lazy import np, pd
 from workbench.core.scope import Scope, columns, levels
 from workbench.core.spec import Spec, Values, option
-from workbench.core.steps.base import TableStep
-from workbench.core.words import count, listing
+from workbench.core.steps.table.cells import parse_cell
+from workbench.core.steps.table.rows import RowsStep
+from workbench.core.words import listing
 
 if TYPE_CHECKING:
     from workbench.core.workspace import Workspace
 
-Test = Literal["eq", "ne", "lt", "le", "gt", "ge", "in", "not_in", "contains", "missing", "present"]
+Test = Literal[
+    "eq",
+    "ne",
+    "lt",
+    "le",
+    "gt",
+    "ge",
+    "in",
+    "not_in",
+    "contains",
+    "not_contains",
+    "starts",
+    "ends",
+    "missing",
+    "present",
+]
 ORDERED = {"ge": "is at least", "gt": "is above", "le": "is at most", "lt": "is below", "eq": "is", "ne": "is not"}
 LISTED = {"in": "is one of", "not_in": "is not one of"}
 GAPS = {"missing": "is missing", "present": "is not missing"}
-WORDED = {"contains": "contains", "eq": "is", "ne": "is not"}
+PARTLY = {"contains": "contains", "not_contains": "does not contain", "starts": "starts with", "ends": "ends with"}
+WORDED = PARTLY | {"eq": "is", "ne": "is not"}
 TESTS = {
     "number": ORDERED | LISTED | GAPS,
     "date": ORDERED | GAPS,
@@ -42,7 +58,7 @@ class Condition(Spec):
     label = "Condition"
     column: str = option("", "Column", offer=columns())
     test: Test = option("present", "Test", offer=_suitable_tests)
-    value: str = option("", "Value", "Write a date as 2024-01-31.", when={"test": (*ORDERED, "contains")})
+    value: str = option("", "Value", "Write a date as 2024-01-31.", when={"test": (*ORDERED, *PARTLY)})
     values: tuple[str, ...] = option((), "Values", offer=levels("column"), when={"test": tuple(LISTED)})
 
     def caption(self) -> str:
@@ -58,61 +74,61 @@ class Condition(Spec):
         if self.test in GAPS:
             return self.column, self.test, None
         if self.test in LISTED:
-            return self.column, self.test, [self._parse(value, column_type) for value in self.values]
-        return self.column, self.test, self._parse(self.value, column_type)
-
-    def _parse(self, text: str, column_type: str) -> Any:
-        try:
-            if column_type == "number":
-                return float(text)
-            if column_type == "date":
-                return pd.to_datetime(text or "none", format="ISO8601").tz_localize(None).isoformat()
-        except ValueError:
-            example = "12.5" if column_type == "number" else "2024-01-31"
-            raise Refusal(f"“{self.column}” needs a {column_type} such as {example}, not “{text}”.") from None
-        return text == "True" if column_type == "boolean" else text
+            return self.column, self.test, [parse_cell(value, column_type, self.column) for value in self.values]
+        if (value := parse_cell(self.value, column_type, self.column)) is None:
+            raise Refusal(f"Type the value to compare “{self.column}” with.")
+        whole_day = column_type == "date" and ":" not in self.value
+        return self.column, self.test, value[:10] if whole_day else value
 
 
-class Filter(TableStep):
+class Filter(RowsStep):
     """Keep only the rows that meet the conditions."""
 
     kind = "filter"
     label = "Filter rows"
-    group = "Rows"
-    on_new_rows = "skip"
     conditions: tuple[Condition, ...] = option((), "Conditions")
     match: Literal["all", "any"] = option("all", "Rows must meet", offer={"all": "All of them", "any": "Any of them"})
+    drop: bool = option(False, "Drop those rows instead")
 
     @classmethod
     def suggest(cls, scope: Scope, column: str | None = None) -> Self | None:
         return cls(conditions=(Condition(column=column or next(iter(scope.schema.names()), "")),))
 
+    def reads(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(condition.column for condition in self.conditions))
+
     def caption(self) -> str:
         joiner = " and " if self.match == "all" else " or "
-        return f"Keep rows where {joiner.join(c.caption() for c in self.conditions)}" if self.conditions else self.label
+        where = joiner.join(condition.caption() for condition in self.conditions)
+        return f"{'Drop' if self.drop else 'Keep'} rows where {where}" if where else self.label
 
     def call(self, frame: pd.DataFrame, workspace: Workspace) -> Call:
-        return call(keep_rows, [condition.literal(frame) for condition in self.conditions], match=self.match)
-
-    def remarks(self, before: pd.DataFrame, after: pd.DataFrame, workspace: Workspace) -> Iterator[str]:
-        yield f"Dropped {count(len(before) - len(after), 'row')}."
+        conditions = [condition.literal(frame) for condition in self.conditions]
+        return call(keep_rows, conditions, match=self.match, **({"drop": True} if self.drop else {}))
 
 
-def keep_rows(table: pd.DataFrame, conditions: list[tuple[str, str, Any]], match: str = "all") -> pd.DataFrame:
+def keep_rows(
+    table: pd.DataFrame, conditions: list[tuple[str, str, Any]], match: str = "all", drop: bool = False
+) -> pd.DataFrame:
     masks = [meets(table[name], test, value) for name, test, value in conditions]
-    return table[(np.all if match == "all" else np.any)(masks, axis=0)] if masks else table
+    return table[(np.all if match == "all" else np.any)(masks, axis=0) != drop] if masks else table
 
 
 def meets(column: pd.Series, test: str, value: Any) -> np.ndarray:
     """Which rows pass. A gap passes "missing", and the tests that say what a value is not."""
-    if test in ("present", "not_in", "ne"):
-        return ~meets(column, {"present": "missing", "not_in": "in", "ne": "eq"}[test], value)
+    opposites = {"present": "missing", "not_in": "in", "ne": "eq", "not_contains": "contains"}
+    if test in opposites:
+        return ~meets(column, opposites[test], value)
     if test == "missing":
         passed = column.isna()
     elif test == "in":
         passed = column.isin(value)
     elif test == "contains":
         passed = column.str.contains(value, case=False, regex=False, na=False)
+    elif test in ("starts", "ends"):
+        passed = getattr(column.str.lower().astype("string").str, f"{test}with")(value.lower())
+    elif column.dtype.kind == "M":  # A date with no time stands for its whole day.
+        passed = getattr(operator, test)(column if "T" in value else column.dt.normalize(), pd.Timestamp(value))
     else:
-        passed = getattr(operator, test)(column, pd.Timestamp(value) if column.dtype.kind == "M" else value)
+        passed = getattr(operator, test)(column, value)
     return passed.to_numpy(dtype=bool, na_value=False)
