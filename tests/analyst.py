@@ -1,10 +1,12 @@
 """Uses the real window with mouse and keyboard, finding things by the words on the screen."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
+    QDialog,
     QLineEdit,
     QListWidget,
     QMenu,
@@ -15,6 +17,7 @@ from PySide6.QtWidgets import (
 from workbench.gui import dialogs, theme
 from workbench.gui.widgets.editors import SeveralChoices
 from workbench.gui.window import Window
+from workbench.session.keeper import DISCARD
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE = 180_000
@@ -23,6 +26,7 @@ PATIENCE = 180_000
 class Analyst:
     def __init__(self, qtbot, monkeypatch):
         self.qtbot, self.faults, self.files = qtbot, [], []
+        self.careful = False  # Unless set, the prompt on unsaved work is answered with “Don’t save”.
         for name in ("ask_to_open", "ask_to_save"):
             monkeypatch.setattr(dialogs, name, lambda *_: self.files.pop(0) if self.files else None)
         if not QApplication.instance().styleSheet():
@@ -38,7 +42,7 @@ class Analyst:
         self.session.pool.warm_up()
 
     def leave(self):
-        self.window.close()
+        self.window.leave()
         self.window.deleteLater()
         self.qtbot.wait(1)
 
@@ -54,8 +58,23 @@ class Analyst:
         while True:
             self.until(lambda: not self.session.pool.jobs)
             self.qtbot.wait(110)
-            if not self.session.pool.jobs:
+            if not self.careful and DISCARD in self.answers:
+                self.click(DISCARD, wait=False)
+            elif not self.session.pool.jobs:
                 return
+
+    @property
+    def answers(self):
+        """The buttons of the question that is being asked, if one is."""
+        asked = [dialog for dialog in self.window.findChildren(QDialog, "question") if dialog.isVisible()]
+        return [button.text() for dialog in asked for button in dialog.findChildren(QAbstractButton)]
+
+    def press(self, keys):
+        """A shortcut, such as "Ctrl+K"."""
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+        self.qtbot.keySequence(self.window, QKeySequence(keys))
+        self.wait()
 
     def find(self, kind=QWidget, where=lambda widget: True):
         """The last such widget that is showing, which is a dialog's before the window's."""

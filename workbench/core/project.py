@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from workbench.core.analyses.base import Analysis
 from workbench.core.evaluation.experiment import Experiment
 from workbench.core.evaluation.run import Run
+from workbench.core.intake.source import Source
+from workbench.core.notes import Note
 from workbench.core.report import Report
 from workbench.core.spec import Spec, find
 from workbench.core.table import Table, following
+from workbench.core.versions import versions
+from workbench.core.words import listing
 
 
 class Project(Spec):
@@ -20,7 +26,7 @@ class Project(Spec):
     table_id: str | None = None
     run_id: str | None = None
     views: dict[str, tuple[Analysis, ...]] = {}  # By table id: each view as it was last set, the newest first.
-    page: str = "Data"
+    page: Literal["Data", "Explore", "Prepare", "Model", "Evaluate", "Discover", "Report"] = "Data"
 
     @property
     def table(self) -> Table | None:
@@ -60,6 +66,8 @@ class Project(Spec):
     def without_table(self, table_id: str) -> Project:
         return self.but(
             tables=tuple(table for table in self.tables if table.id != table_id),
+            experiments={key: experiment for key, experiment in self.experiments.items() if key != table_id},
+            views={key: views for key, views in self.views.items() if key != table_id},
             runs=tuple(run for run in self.runs if run.table.id != table_id),
         )
 
@@ -71,7 +79,27 @@ class Project(Spec):
         rest = (view for view in self.views.get(table_id, ()) if view.kind != analysis.kind)
         return self.but(views={**self.views, table_id: (analysis, *rest)})
 
+    def sources(self) -> list[Source]:
+        return list({table.source.id: table.source for table in self._all_tables()}.values())
+
     def owners(self) -> set[str]:
         """The keys that this project's files in the store start with."""
-        tables = list(find((self, *self.views.values()), Table))
-        return {key for table in tables for key in (table.source.id, table.key)} | {run.id for run in self.runs}
+        keys = {key for table in self._all_tables() for key in (table.source.id, table.key)}
+        return keys | {run.id for run in self.runs}
+
+    def version_notes(self) -> list[Note]:
+        """The notice for results that were computed under other versions of the libraries."""
+        now = versions()
+        then = {
+            name: version for run in self.runs for name, version in run.versions.items() if now.get(name) != version
+        }
+        changes = [f"{name} {version} (now {now[name]})" for name, version in then.items() if name in now]
+        message = (
+            f"These models were compared under {listing(changes, 3)}. Their scores are shown as they were stored. "
+            "A model is refitted from its recipe before it predicts, so its answers may differ slightly."
+        )
+        return [Note(topic="versions", message=message)] if changes else []
+
+    def _all_tables(self) -> list[Table]:
+        """Those inside steps, runs and views too."""
+        return list(find((self, *self.views.values()), Table))

@@ -9,6 +9,7 @@ from __future__ import annotations
 import io
 import os
 import zipfile
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +18,7 @@ from typing import Any
 from workbench.core.files import replacing
 from workbench.core.frames import to_arrow, to_frame
 from workbench.core.lazy import np, pa, pd
-from workbench.core.spec import from_json, to_json
+from workbench.core.spec import from_json, new_id, to_json
 
 Bundle = dict[str, Any]  # Frames, arrays of numbers, specs and JSON values, under names chosen by the code.
 
@@ -25,7 +26,7 @@ Bundle = dict[str, Any]  # Frames, arrays of numbers, specs and JSON values, und
 @dataclass(frozen=True)
 class Store:
     root: Path
-    cache_bytes: int = 4 * 2**30
+    cache_bytes: int = 4 * 2**30  # Unless WORKBENCH_CACHE_BYTES says otherwise.
 
     def __post_init__(self) -> None:
         for folder in (self.root, self.root / "kept", self.root / "cache"):
@@ -40,13 +41,28 @@ class Store:
             os.utime(path)  # Being asked for is what keeps an entry from eviction.
         return path
 
+    def files_of(self, owners: Iterable[str]) -> list[Path]:
+        starts = tuple(owners)
+        folders = (self.root / "kept", self.root / "cache")
+        return [path for folder in folders for path in sorted(folder.iterdir()) if path.name.startswith(starts)]
+
+    def set_aside(self, owners: Iterable[str]) -> list[Path]:
+        """Hide these owners' files, and return them with all that is half written. Deleting is what takes time.
+
+        Only for when no worker is writing.
+        """
+        for path in self.files_of(owners):
+            with suppress(OSError):
+                path.replace(path.with_name(f".{new_id()}"))
+        return [path for folder in ("kept", "cache") for path in (self.root / folder).glob(".*")]
+
     def trim(self) -> None:
         """Drop the entries that were used longest ago. The newest always stays."""
         with suppress(OSError):  # Another worker may be trimming too, and Windows will not remove a mapped file.
             entries = [(path.stat(), path) for path in (self.root / "cache").glob("[!.]*")]
-            used = 0
+            used, most = 0, int(os.environ.get("WORKBENCH_CACHE_BYTES") or self.cache_bytes)
             for stat, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
-                if used and used + stat.st_size > self.cache_bytes:
+                if used and used + stat.st_size > most:
                     with suppress(OSError):
                         path.unlink()
                 else:

@@ -1,21 +1,75 @@
-"""Starting the window."""
+"""Starting the window: paint it first, then load the rest while the analyst is choosing a file."""
 
+import gc
+import importlib
+import pkgutil
+import threading
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from workbench.gui import theme
-from workbench.gui.window import Window
+from workbench.gui import faults, theme
+from workbench.gui.window import PAGES, Window
+from workbench.storage.settings import recall
+
+FIRST_PAINT = 200  # Milliseconds after which a window that is not painted, as a hidden one is not, loads anyway.
 
 
 def run_window(files: list[str]) -> int:
     app = QApplication(["Workbench"])
     app.setApplicationName("Workbench")
-    theme.apply("system")
-    window = Window()
+    preferences: dict[str, str] = recall("preferences", {})
+    theme.apply(preferences.get("theme", "system"))
+    window = Window(bare=True)
+    faults.watch(window.report)
     window.show()
-    QTimer.singleShot(0, window.session.pool.warm_up)
+    steps, clock = _loading(window, files), QTimer(window, singleShot=True)
+
+    def advance() -> None:
+        window.painted = lambda: None
+        if (pause := next(steps, None)) is not None:
+            clock.start(pause)
+
+    window.painted = lambda: clock.start(0)
+    clock.timeout.connect(advance)
+    clock.start(FIRST_PAINT)
+    return app.exec()
+
+
+def _loading(window: Window, files: list[str]) -> Iterator[int]:
+    """Short pieces of work, each followed by the milliseconds for which the event loop then runs."""
+    yield from _in_background(window, "workbench.session", "workbench.core.catalogues")
+    yield from _modules_of("workbench.gui.widgets")
+    importlib.import_module("workbench.gui.desk")
+    yield 0
+    window.furnish()
+    yield 0
+    if window.closed:
+        return
+    window.session.pool.warm_up()
     for file in files:
         window.open(Path(file))
-    return app.exec()
+    yield from _in_background(window, "numpy", "pyarrow", "pyarrow.compute", "psutil")
+    yield from _modules_of("workbench.gui.editors")
+    yield from _modules_of("workbench.gui.pages")
+    for name in PAGES:
+        window.page(name)
+        yield 0
+    gc.freeze()  # Or every full collection would stall the window to walk all of this again.
+
+
+def _in_background(window: Window, *modules: str) -> Iterator[int]:
+    """For modules that know no Qt. Python hands its lock to the window's thread every few milliseconds."""
+    thread = threading.Thread(target=lambda: [importlib.import_module(name) for name in modules])
+    window.loading = thread
+    thread.start()
+    while thread.is_alive():
+        yield 10
+
+
+def _modules_of(package: str) -> Iterator[int]:
+    for module in pkgutil.iter_modules(importlib.import_module(package).__path__):
+        importlib.import_module(f"{package}.{module.name}")
+        yield 0

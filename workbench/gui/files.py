@@ -4,47 +4,62 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.files import RESOURCES
 from workbench.core.outputs import TABLE_FORMATS, Output
 from workbench.gui import dialogs
+from workbench.gui.swap import SwapDialog
 from workbench.jobs import tasks
-from workbench.session import Session
+from workbench.session import Question, Session
+from workbench.session.signals import Then
 from workbench.storage.project_file import SUFFIX
+from workbench.storage.settings import note_recent
 
-OPENED = (
-    f"Tables and projects (*.csv *.tsv *.txt *.data *.dat *.gz *.zip *.xlsx *.xls *.ods *.parquet *.jsonl *{SUFFIX})"
-    ";;All files (*)"
-)
+TABLES = "*.csv *.tsv *.txt *.data *.dat *.gz *.zip *.xlsx *.xls *.ods *.parquet *.jsonl"
 
 
 class Files:
     def __init__(self, window: QWidget, session: Session) -> None:
         self.window, self.session = window, session
         session.output_wanted.connect(self.write_output)
+        session.save_wanted.connect(self.save)
+        session.save_as_wanted.connect(self.save_as)
+        session.asked.connect(lambda question: dialogs.ask(window, question))
+        session.used.connect(self._note)
 
     def choose(self) -> None:
-        if path := dialogs.ask_to_open(self.window, "Open", OPENED):
-            self.open(path)
+        if path := dialogs.ask_to_open(self.window, "Open", f"Tables and projects ({TABLES} *{SUFFIX});;All files (*)"):
+            self.session.open(path)
 
-    def open(self, path: Path) -> None:
-        self.session.open(path)
+    def replace_data(self) -> None:
+        if path := dialogs.ask_to_open(self.window, "Replace the data", f"Tables ({TABLES});;All files (*)"):
+            SwapDialog(self.window, self.session, path).open()
 
-    def save(self) -> None:
+    def save(self, then: Then | None = None) -> None:
         if self.session.path:
-            self.session.save(self.session.path)
+            self.session.save(self.session.path, then)
         else:
-            self.save_as()
+            self.save_as(then)
 
-    def save_as(self) -> None:
-        if path := dialogs.ask_to_save(self.window, "Save the project", self._stem(), f"Workbench project (*{SUFFIX})"):
-            self.session.save(path)
+    def save_as(self, then: Then | None = None) -> None:
+        stem = Path(self.session.name).stem
+        if chosen := dialogs.ask_to_save(self.window, "Save the project", stem, f"Workbench project (*{SUFFIX})"):
+            path = chosen if chosen.suffix.lower() == SUFFIX else chosen.with_name(chosen.name + SUFFIX)
+            if path != chosen and path.exists():  # The system's dialog has not asked about this name.
+                answers: dict[str, Then] = {"Replace it": lambda: self.session.save(path, then)}
+                self.session.asked(Question(f"Replace “{path.name}”?", "A project of that name is there.", answers))
+            else:
+                self.session.save(path, then)
 
     def export_table(self) -> None:
-        if path := dialogs.ask_to_save(self.window, "Export the table", f"{self._stem()} prepared", TABLE_FORMATS):
-            self.session.write("Writing the table", tasks.write_table, self.session.project.table, path=path)
+        table = self.session.project.table
+        stem = f"{Path(table.name).stem} prepared" if table else ""
+        if path := dialogs.ask_to_save(self.window, "Export the table", stem, TABLE_FORMATS):
+            self.session.write("Writing the table", tasks.write_table, table, path=path)
 
     def write_output(self, output: Output) -> None:
         if path := dialogs.ask_to_save(self.window, output.label, output.stem, output.formats):
             self.session.write(output.label, tasks.write_output, output, path=path, disposable=output.disposable)
 
-    def _stem(self) -> str:
-        return Path(table.name).stem if (table := self.session.project.table) else ""
+    def _note(self, path: Path) -> None:
+        if not any(path.is_relative_to(own) for own in (RESOURCES, self.session.store.root)):
+            note_recent(path)

@@ -1,13 +1,14 @@
 """One look, light and dark."""
 
+from functools import cache
 from string import Template
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from workbench.core.figures.style import DARK, LIGHT
+from workbench.core.figures.style import DARK, FONTS, LIGHT
 from workbench.core.files import RESOURCES
 
 _SURFACES = ("window", "line", "faint", "accent", "on_accent", "tint", "warning", "error")
@@ -22,9 +23,11 @@ ROLES = {
     "paper": ("Base", "Button", "ToolTipBase"),
     "ink": ("WindowText", "Text", "ButtonText", "HighlightedText", "ToolTipText"),
     "tint": ("Highlight",),
-    "accent": ("Accent", "Link"),
+    "accent": ("Accent", "Link", "LinkVisited"),
     "faint": ("PlaceholderText",),
 }
+SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+ICON_SIZES = (18, 20, 36, 40, 60, 128)  # Drawn for each, so that none is blurred by scaling.
 
 
 def is_dark() -> bool:
@@ -37,7 +40,30 @@ def colour(name: str) -> QColor:
 
 def apply(choice: str) -> None:
     """`choice` is "light", "dark" or "system"."""
-    dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark if choice == "system" else choice == "dark"
+    _prepared_app().setProperty("theme", choice)
+    QApplication.styleHints().setColorScheme(SCHEMES.get(choice, Qt.ColorScheme.Unknown))  # For the title bar.
+    _paint()
+
+
+@cache
+def add_fonts() -> None:
+    """So that Korean shows on a machine that has no font for it."""
+    for path in FONTS.glob("*.ttf"):
+        QFontDatabase.addApplicationFont(str(path))
+
+
+@cache
+def _prepared_app() -> QApplication:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    app.setStyle("Fusion")
+    app.styleHints().colorSchemeChanged.connect(lambda _: _paint())
+    return app
+
+
+def _paint() -> None:
+    app = _prepared_app()
+    dark = SCHEMES.get(app.property("theme"), app.styleHints().colorScheme()) == Qt.ColorScheme.Dark
     colours, palette = PALETTES[dark], QPalette(QColor(PALETTES[dark]["window"]))
     for name, roles in ROLES.items():
         for role in roles:
@@ -45,17 +71,19 @@ def apply(choice: str) -> None:
     for role in ("WindowText", "Text", "ButtonText"):
         palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], QColor(colours["faint"]))
     sheet = Template((RESOURCES / "themes" / "window.qss").read_text("utf-8"))
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
-    app.setStyle("Fusion")
     app.setPalette(palette)
-    app.setStyleSheet(sheet.substitute(colours, icons=(RESOURCES / "icons").as_posix()))
+    if (styles := sheet.substitute(colours, icons=(RESOURCES / "icons").as_posix())) != app.styleSheet():
+        app.setStyleSheet(styles)
 
 
 def icon(name: str, tone: str = "faint") -> QIcon:
     drawing = (RESOURCES / "icons" / f"{name}.svg").read_text("utf-8").replace("currentColor", colour(tone).name())
-    pixmap = QPixmap(96, 96)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        QSvgRenderer(QByteArray(drawing.encode())).render(painter)
-    return QIcon(pixmap)
+    renderer, drawn = QSvgRenderer(QByteArray(drawing.encode())), QIcon()
+    for size in ICON_SIZES:
+        pixmap = QPixmap(size, size)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            renderer.render(painter)
+        for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
+            drawn.addPixmap(pixmap, mode)
+    return drawn

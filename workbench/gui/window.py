@@ -1,104 +1,143 @@
-"""The one window: pages in the order of the work, the current table above them, and the job bar below."""
+"""The one window. It can be shown bare, with only the welcome page, so this module imports little but Qt."""
 
 from __future__ import annotations
 
+import threading
+import traceback
 from collections.abc import Callable
 from pathlib import Path
-from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, cast
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from workbench.core.catalogues import ANALYSES
-from workbench.core.words import count
-from workbench.gui import theme
-from workbench.gui.files import Files
-from workbench.gui.menus import Menus
+from workbench.gui import faults, theme
 from workbench.gui.pages.welcome import WelcomePage
-from workbench.gui.widgets.banner import Banner
-from workbench.gui.widgets.editors import ComboBox
-from workbench.gui.widgets.job_bar import JobBar
-from workbench.gui.widgets.plain import column, frame, label, row
-from workbench.session import Session
+from workbench.gui.tab_order import follow_layout
+from workbench.gui.widgets.plain import column, frame
+from workbench.gui.widgets.recent import Recent
+from workbench.storage.settings import recall, remember
+
+if TYPE_CHECKING:
+    from workbench.session import Session
 
 PAGES = ("Data", "Explore", "Prepare", "Model", "Evaluate", "Discover", "Report")
+MENUS = ("&File", "&Edit", "&View", "&Help")
+MARGIN, FOOT = 10, 38
+
+
+class Later:
+    """Stands in for something that is made when it is first used."""
+
+    def __init__(self, make: Callable[[], object]) -> None:
+        self._make = make
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._make(), name)
 
 
 class Window(QMainWindow):
     _posted = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, bare: bool = False) -> None:
         super().__init__()
+        self.closed = self._furnished = self._leaving = False
+        self.painted: Callable[[], None] = lambda: None
+        self.loading: threading.Thread | None = None  # Is importing, and must finish before this thread does so too.
         self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
-        self.session = Session(self._post)
-        self.files = Files(self, self.session)
-        self.menus = Menus(self, self.session, self.files, PAGES)
-        self._pages: dict[str, QWidget] = {}
-        self._closed = False
-        self.welcome = WelcomePage(self.session, self.files.choose)
-        self.navigation, self.stack, self.tables = QListWidget(), QStackedWidget(), ComboBox()
-        self.banner, self.job_bar, self._size = Banner(), JobBar(self.session), label(role="faint", wrap=False)
-        self.navigation.setProperty("role", "navigation")
-        self.navigation.setAccessibleName("Pages")
-        self.navigation.setFixedWidth(116)
-        self.navigation.setIconSize(QSize(20, 20))
-        for name in PAGES:
-            QListWidgetItem(theme.icon(name.lower()), name, self.navigation)
-        self.tables.setAccessibleName("Table")
-        self.tables.setMinimumContentsLength(24)
-        self._head = frame(row(self.tables, self._size, None, *self.menus.history_buttons(), spacing=10))
+        self.welcome = WelcomePage(cast("Session", Later(self.furnish)), self._choose)
+        self.stack = QStackedWidget()
         self.stack.addWidget(self.welcome)
-        body = row(self.navigation, (column(self._head, self.banner, (self.stack, 1)), 1), margin=10, spacing=12)
-        self.setCentralWidget(frame(column((body, 1), self.job_bar, spacing=0)))
+        self.setCentralWidget(frame(column(self.stack)))
+        self.centralWidget().setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN + FOOT)
+        self.menu_titles = [self.menuBar().addMenu(title) for title in MENUS]
+        for menu in self.menu_titles:
+            menu.aboutToShow.connect(self.furnish)
+        self.setWindowTitle("Workbench[*]")
         self.setWindowIcon(theme.icon("workbench"))
         self.setAcceptDrops(True)
-        self.resize(1280, 720)
-        self.navigation.currentRowChanged.connect(self._navigate)
-        self.tables.on_choice(self.session.choose_table)
-        self.session.failed.connect(self.banner.display)
-        self.session.changed.connect(self._refresh)
-        self._refresh()
+        if not self.restoreGeometry(QByteArray.fromBase64(recall("window", "").encode())):
+            self.resize(1280, 720)
+        if not bare:
+            self.furnish()
+
+    def furnish(self) -> Session:
+        """Add the session and all that needs it, if that is not done yet."""
+        if not self._furnished:
+            if self.loading:
+                self.loading.join()
+            from workbench.gui.desk import Desk
+            from workbench.gui.files import Files
+            from workbench.gui.menus import Menus
+            from workbench.session import Session
+
+            self.session, self._furnished = Session(self._post), True
+            self.files = Files(self, self.session)
+            self.menus = Menus(self, self.session, self.files, self.menu_titles, PAGES)
+            self.desk = Desk(self.session, self.stack, self.menus.tool_buttons(), PAGES)
+            self.navigation, self.tables = self.desk.navigation, self.desk.tables
+            self.banner, self.job_bar = self.desk.banner, self.desk.job_bar
+            self.setCentralWidget(self.desk)
+            self.desk.show()
+            self.session.changed.connect(self._retitle)
+            theme.add_fonts()
+            for recent in self.welcome.findChildren(Recent):
+                recent.offer_recovery()
+            if self.closed:
+                self.session.close()
+        return self.session
 
     def page(self, name: str) -> QWidget:
-        """A page is loaded and built when it is first wanted."""
-        if name not in self._pages:
-            if name in ANALYSES:
-                self._pages[name] = resolve_name("workbench.gui.pages.analyses:AnalysesPage")(self.session, name)
-            else:
-                self._pages[name] = resolve_name(f"workbench.gui.pages.{name.lower()}:{name}Page")(self.session)
-            self.stack.addWidget(self._pages[name])
-        return self._pages[name]
+        return self.desk.page(name)
 
     def open(self, path: Path) -> None:
-        self.banner.hide()
-        self.files.open(path)
+        self.furnish().open(path)
 
-    def _post(self, function: Callable[[], None]) -> None:
-        if not self._closed:
+    def report(self, error: BaseException) -> None:
+        """Show an error that no one caught. Any thread may call this."""
+
+        def show() -> None:
+            from workbench.jobs.worker import Failure
+
+            self.session.failed(Failure.of(error))
+
+        if isinstance(error, KeyboardInterrupt):
+            self._post(self.close)
+        elif self._furnished and not self.closed:
+            self._post(show)
+        else:
+            faults.log("".join(traceback.format_exception(error)))
+            traceback.print_exception(error)
+
+    def leave(self) -> None:
+        """Close, with no more questions."""
+        self._leaving = True
+        self.close()
+
+    def _choose(self) -> None:
+        self.furnish()
+        self.files.choose()
+
+    def _post(self, function: Callable[[], object]) -> None:
+        if not self.closed:
             self._posted.emit(function)
 
     def _run_posted(self, function: Callable[[], None]) -> None:
-        if not self._closed:
+        if not self.closed:
             function()
 
-    def _navigate(self, place: int) -> None:
-        if PAGES[place] != self.session.project.page:
-            self.session.go(PAGES[place])
-
-    def _refresh(self) -> None:
-        project, state = self.session.project, self.session.state()
-        table = project.table
-        name = self.session.path.name if self.session.path else table.name if table else ""
+    def _retitle(self) -> None:
+        name = self.session.name.replace("[*]", "[*][*]")
         self.setWindowTitle(f"{name}[*] – Workbench" if name else "Workbench[*]")
         self.setWindowModified(self.session.unsaved)
-        self.navigation.setVisible(table is not None)
-        self._head.setVisible(table is not None)
-        self.stack.setCurrentWidget(self.page(project.page) if table else self.welcome)
-        self.navigation.setCurrentRow(PAGES.index(project.page))
-        self.tables.offer({table.id: table.name for table in project.tables}, table and table.id)
-        schema = state.schema if state else None
-        self._size.setText(f"{count(schema.rows, 'row')} × {count(len(schema.columns), 'column')}" if schema else "")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.painted()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        follow_layout(self.centralWidget())
+        return super().focusNextPrevChild(forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -110,5 +149,15 @@ class Window(QMainWindow):
                 self.open(Path(url.toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._closed = True
-        self.session.close()
+        if self._furnished and not (self._leaving or self.session.keeper.settled):
+            event.ignore()
+            self.session.keeper.leave(self.leave)
+        elif not self.closed:
+            self.closed = True
+            remember("window", bytes(self.saveGeometry().toBase64().data()).decode())
+            self.hide()
+            for dialog in self.findChildren(QWidget):
+                if dialog.isWindow():
+                    dialog.hide()  # Or it would keep the program running.
+            if self._furnished:
+                self.session.close()

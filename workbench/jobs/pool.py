@@ -1,5 +1,6 @@
 """Warm, killable workers in two lanes: "view" for what must follow the hand, and "work" for what takes time.
 
+Copying files needs no process, so the "disk" lane is a thread: its jobs wait for no training, and always finish.
 Every method runs on the window's thread. A thread for each worker only moves messages, and hands them to `post`.
 """
 
@@ -10,16 +11,17 @@ import queue
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
 
 from workbench.core.progress import Progress
 from workbench.core.store import Store
-from workbench.jobs.worker import Done, Failure, serve
+from workbench.core.workspace import Workspace
+from workbench.jobs.worker import Done, Failure, kill_descendants, serve
 
-Lane = Literal["view", "work"]
+Lane = Literal["view", "work", "disk"]
 Post = Callable[[Callable[[], None]], None]
 WORKERS = {"view": 1, "work": 2}
 PATIENCE = 2.5  # Seconds that a replaced job may run on: starting a new worker takes about as long.
@@ -63,18 +65,11 @@ class Worker:
 
     def kill(self, wait: bool = False) -> None:
         if self.job:
-            self._kill_descendants()
+            kill_descendants(self.process.pid)
         self.process.kill()
         self._outbox.put(None)
         if wait:
             self._thread.join()
-
-    def _kill_descendants(self) -> None:
-        import psutil
-
-        with suppress(psutil.Error):
-            for child in psutil.Process(self.process.pid).children(recursive=True):
-                child.kill()
 
     def _converse(self, receive: Callable[[Any], None]) -> None:
         try:
@@ -100,11 +95,12 @@ class Pool:
         self.environment: dict[str, str] = {}  # Set in a worker before each job.
         self.workers: list[Worker] = []
         self._waiting: list[Job] = []
-        self._closed = False
+        self._disk, self._closed = ThreadPoolExecutor(1), False
+        self._copying: list[Job] = []
 
     @property
     def jobs(self) -> list[Job]:
-        return [worker.job for worker in self.workers if worker.job] + self._waiting
+        return [worker.job for worker in self.workers if worker.job] + self._waiting + self._copying
 
     def warm_up(self) -> None:
         """Start a worker in each lane, so that libraries load while the analyst is still choosing."""
@@ -116,7 +112,11 @@ class Pool:
     def submit(self, job: Job) -> Job:
         if job.channel is not None:
             self._replace(job.channel, still_wanted=job.follows)
-        self._waiting.append(job)
+        if job.lane == "disk":
+            self._copying.append(job)
+            self._disk.submit(self._copy, job)
+        else:
+            self._waiting.append(job)
         self._dispatch()
         return job
 
@@ -126,7 +126,7 @@ class Pool:
         self._dispatch()
 
     def cancel(self, job: Job) -> None:
-        if job in self.jobs:
+        if job in self.jobs and job.lane != "disk":
             self._drop(job)
             self._dispatch()
             if job.cancelled:
@@ -136,6 +136,19 @@ class Pool:
         self._closed, self._waiting = True, []
         while self.workers:
             self.workers.pop().kill(wait=True)
+        self._disk.shutdown()
+
+    def _copy(self, job: Job) -> None:
+        def finish() -> None:
+            self._copying.remove(job)
+            self._finish(job, message)
+
+        message: Done | Failure
+        try:
+            message = Done(job.function(Workspace(self.store), *job.arguments))
+        except Exception as error:
+            message = Failure.of(error)
+        self._post(finish)
 
     def _spawn(self, lane: Lane) -> Worker:
         worker = Worker(lane, self.store, lambda worker, message: self._post(partial(self._receive, worker, message)))
@@ -171,6 +184,8 @@ class Pool:
         self.warm_up()
 
     def _dispatch(self) -> None:
+        for worker in [worker for worker in self.workers if not worker.job and not worker.process.is_alive()]:
+            self._retire(worker)  # It was ended while idle, which should cost no job.
         for job in [] if self._closed else list(self._waiting):
             lane = [worker for worker in self.workers if worker.lane == job.lane]
             free = next((worker for worker in lane if not worker.job), None)
@@ -193,6 +208,9 @@ class Pool:
         if message is None or (job and job.disposable):
             self._retire(worker)
         worker.job = None
+        self._finish(job, message)
+
+    def _finish(self, job: Job | None, message: Done | Failure | None) -> None:
         self._dispatch()
         if job and job.wanted and isinstance(message, Done) and job.done:
             job.done(message.result)

@@ -2,22 +2,33 @@
 
 from pathlib import Path
 
-from workbench.core import intake
+from workbench.core import intake, replay
 from workbench.core.evaluation.run import Run
+from workbench.core.evaluation.trained import Trained
 from workbench.core.files import replacing
 from workbench.core.frames import to_arrow
 from workbench.core.intake.source import ImportOptions
+from workbench.core.notes import Note
 from workbench.core.outputs import Output
 from workbench.core.project import Project
 from workbench.core.table import Table
 from workbench.core.workspace import TableState, Workspace
 from workbench.export.script import script_for
 from workbench.storage import project_file
+from workbench.storage.origin import Origin
 
 
 def open_table(workspace: Workspace, path: Path, options: ImportOptions) -> tuple[Table, TableState]:
     table = workspace.open(path, options)
     return table, workspace.state(table)
+
+
+def swap_source(
+    workspace: Workspace, project: Project, table: Table, path: Path, options: ImportOptions
+) -> replay.Swap:
+    swap = replay.swap_source(workspace, project, table, path, options)
+    workspace.keep()  # Another worker may be the one to go on with it.
+    return swap
 
 
 def write_table(workspace: Workspace, table: Table, path: Path) -> None:
@@ -34,10 +45,29 @@ def write_script(workspace: Workspace, run: Run, path: Path) -> None:
         draft.write_text(text, "utf-8")
 
 
-def save_project(workspace: Workspace, project: Project, path: Path) -> None:
+def save_project(workspace: Workspace, project: Project, path: Path) -> Origin:
     workspace.keep()
     project_file.save_project(project, workspace.store, path)
+    return Origin.of(path)
 
 
-def load_project(workspace: Workspace, path: Path) -> Project:
-    return project_file.load_project(path, workspace.store)
+def save_again(workspace: Workspace, project: Project, origin: Origin) -> Origin:
+    """Add what the store has gained since to a saved project, unless that file has been replaced or moved."""
+    return origin if origin.changed() or not origin.path.exists() else save_project(workspace, project, origin.path)
+
+
+def fit_chosen(workspace: Workspace, run: Run) -> None:
+    """Leave the chosen model in the store."""
+    Trained(workspace, run).final_model()
+
+
+def load_project(workspace: Workspace, path: Path) -> tuple[Project, Origin | None, list[Note]]:
+    origin, project = Origin.of(path), project_file.load_project(path, workspace.store)
+    return project, origin, project.version_notes()
+
+
+def recover(workspace: Workspace, folder: Path) -> tuple[Project, Origin | None, list[Note]]:
+    from workbench.storage.sitting import restore
+
+    project, origin = restore(folder, workspace.store)
+    return project, origin, project.version_notes()

@@ -1,7 +1,6 @@
 """The loop of a worker process. It has a pipe of its own, so that killing it can disturb no other."""
 
 import gc
-import importlib
 import multiprocessing
 import os
 import threading
@@ -9,6 +8,8 @@ import traceback
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
+from multiprocessing.reduction import ForkingPickler
+from pkgutil import resolve_name
 from typing import Any
 
 from workbench.core import progress
@@ -17,10 +18,34 @@ from workbench.core.notes import Action
 from workbench.core.store import Store
 from workbench.core.workspace import NeedsWork, Workspace
 
-FIRST = ("pyarrow.csv", "pyarrow.compute", "pandas")
+# Modules to import and functions to call while idle, in the order of need. A job waits for one entry at most.
+FIRST = ("pyarrow.csv", "pyarrow.compute", "pandas", "workbench.core.catalogues", "workbench.jobs.tasks")
 WARM_UP = {
-    "view": (*FIRST, "matplotlib.figure", "matplotlib.backends.backend_agg", "seaborn", "missingno"),
-    "work": (*FIRST, "sklearn.ensemble", "sklearn.linear_model", "sklearn.neural_network", "lightgbm"),
+    "view": (
+        *FIRST,
+        "charset_normalizer",
+        "workbench.core.versions:versions",
+        "workbench.jobs.views",
+        "matplotlib.figure",
+        "matplotlib.backends.backend_agg",
+        "workbench.core.figures.style:font_families",
+        "scipy.special",
+        "scipy.stats",
+        "seaborn",
+        "missingno",
+        "sklearn.metrics",
+    ),
+    "work": (
+        *FIRST,
+        "scipy.stats",
+        "sklearn.linear_model",
+        "sklearn.ensemble",
+        "sklearn.neural_network",
+        "lightgbm",
+        "workbench.core.versions:versions",
+        "workbench.core.models.learner",
+        "workbench.core.models.automatic",
+    ),
 }
 
 
@@ -61,18 +86,30 @@ def serve(pipe: Connection, store: Store, lane: str) -> None:
     with suppress(EOFError, OSError, KeyboardInterrupt):
         while True:
             while cold and not pipe.poll():
-                with suppress(ImportError, OSError):  # A library that will not load costs only the job that needs it.
-                    importlib.import_module(cold.pop(0))
+                with suppress(Exception):  # A library that will not load costs only the job that needs it.
+                    if callable(loaded := resolve_name(cold.pop(0))):
+                        loaded()
                 gc.freeze()  # Or every full collection would walk the libraries again.
-            function, arguments, environment = pipe.recv()
-            os.environ.update(environment)
+            request = pipe.recv_bytes()
             try:
+                function, arguments, environment = ForkingPickler.loads(request)
+                os.environ.update(environment)
                 send(Done(function(workspace, *arguments)))
             except Exception as error:
                 send(Failure.of(error))
 
 
+def kill_descendants(pid: int | None) -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        for child in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                child.kill()
+
+
 def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
+        kill_descendants(os.getpid())
         os._exit(1)

@@ -1,25 +1,51 @@
-"""A failure, shown above the page until it is dismissed."""
+"""A failure or a notice, shown above the page until it is dismissed or the analyst moves on."""
+
+from collections.abc import Sequence
 
 from PySide6.QtWidgets import QApplication, QFrame
 
-from workbench.gui.widgets.plain import button, label, row
+from workbench.core.notes import Action
+from workbench.gui import faults
+from workbench.gui.widgets.notes import action_button
+from workbench.gui.widgets.plain import button, clear, column, label, row
 from workbench.jobs.worker import Failure
+from workbench.session import Session
 
 
 class Banner(QFrame):
-    def __init__(self) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
+        self.session = session
         self.failure: Failure | None = None
-        self.text, self._copy = label(), button("Copy the details", self._copy_details)
-        self.setProperty("role", "error")
-        self.setLayout(row((self.text, 1), self._copy, button("Dismiss", self.hide), margin=8))
+        self.text, self._copy, self._actions = label(), button("Copy the details", self._copy_details), row()
+        words = column(self.text, row(self._actions, None), spacing=4)
+        self.setLayout(row((words, 1), self._copy, button("Dismiss", self.hide), margin=8))
+        self.setAccessibleName("Message")
         self.hide()
+        session.failed.connect(self.display)
+        session.noticed.connect(lambda note: self._show(note.message, note.actions, "info"))
+        session.moved_on.connect(self.hide)
 
     def display(self, failure: Failure) -> None:
+        if failure != self.failure or self.isHidden():  # A fault in painting would otherwise repaint for ever.
+            self._show(failure.message, failure.actions, "error", failure)
+            if failure.details:
+                faults.log(failure.details)
+
+    def _show(self, message: str, actions: Sequence[Action], role: str, failure: Failure | None = None) -> None:
         self.failure = failure
-        self.text.setText(failure.message)
-        self._copy.setVisible(bool(failure.details))
+        self.text.setText(message)
+        self.setAccessibleDescription(message)
+        self._copy.setVisible(bool(failure and failure.details))
+        clear(self._actions)
+        for action in actions:
+            offered = action_button(action, self.session.apply)
+            offered.clicked.connect(self.hide)
+            self._actions.addWidget(offered)
+        self.setProperty("role", role)
+        self.style().polish(self)
         self.show()
 
     def _copy_details(self) -> None:
         QApplication.clipboard().setText(self.failure.details if self.failure else "")
+        self.session.told(f"Copied. The details are also in {faults.log_file()}")

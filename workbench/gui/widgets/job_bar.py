@@ -20,6 +20,7 @@ class JobBar(QFrame):
         self.text, self._bar = label(wrap=False), QProgressBar(textVisible=False)
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._bar.setFixedWidth(220)
+        self._bar.setAccessibleName("Progress")
         self.cancel = button("Cancel", lambda: session.pool.cancel(self._job) if self._job else None)
         layout = row((self.text, 1), self._bar, self.cancel, spacing=12)
         layout.setContentsMargins(14, 0, 12, 0)
@@ -41,14 +42,14 @@ class JobBar(QFrame):
 
     def _refresh(self) -> None:
         now, jobs = time.monotonic(), self.session.pool.jobs
-        worth = [job for job in jobs if job.wanted and (job.lane == "work" or now - job.started > QUIET)]
+        worth = [job for job in jobs if job.wanted and (job.lane != "view" or now - job.started > QUIET)]
         job = self._job = min(worth, key=lambda job: job.started, default=None)
         if not jobs:
             self._clock.stop()
         elif not self._clock.isActive():
             self._clock.start()
         self._bar.setVisible(job is not None)
-        self.cancel.setVisible(job is not None)
+        self.cancel.setVisible(job is not None and job.lane != "disk")
         if job is None:
             self.text.setText(self._news)
             return

@@ -1,12 +1,10 @@
-"""The open project, its undo history and its jobs. Pages talk to this, and never to each other."""
+"""All that a page may ask for."""
 
 from __future__ import annotations
 
-import shutil
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Generic, ParamSpec
+from typing import Any
 
 from workbench.core.analyses.base import Analysis
 from workbench.core.analyses.subject import View
@@ -16,6 +14,7 @@ from workbench.core.evaluation.experiment import Experiment
 from workbench.core.evaluation.run import Run, SetThreshold
 from workbench.core.intake.source import ImportOptions, OpenFile
 from workbench.core.lazy import pa
+from workbench.core.notes import Note
 from workbench.core.outputs import Output
 from workbench.core.project import Project
 from workbench.core.report import Added
@@ -23,28 +22,15 @@ from workbench.core.schema import Schema
 from workbench.core.scope import Scope
 from workbench.core.spec import Spec
 from workbench.core.steps.base import FeatureStep, TableStep
-from workbench.core.store import Store
 from workbench.core.table import Table
 from workbench.core.workspace import TableState, Workspace
 from workbench.jobs import tasks
 from workbench.jobs.pool import Job, Pool, Post
 from workbench.jobs.worker import Failure
+from workbench.session.history import History
+from workbench.session.keeper import Keeper
+from workbench.session.signals import Question, Signal, Then
 from workbench.storage.project_file import SUFFIX
-
-P = ParamSpec("P")
-UNDO_STEPS = 200
-
-
-class Signal(Generic[P]):
-    def __init__(self) -> None:
-        self._listeners: list[Callable[P, object]] = []
-
-    def connect(self, listener: Callable[P, object]) -> None:
-        self._listeners.append(listener)
-
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> None:
-        for listener in list(self._listeners):
-            listener(*args, **kwargs)
 
 
 class Session:
@@ -52,69 +38,105 @@ class Session:
         self.changed: Signal[[]] = Signal()
         self.jobs_changed: Signal[[]] = Signal()
         self.failed: Signal[[Failure]] = Signal()
+        self.noticed: Signal[[Note]] = Signal()  # No failure, but not to be missed.
+        self.moved_on: Signal[[]] = Signal()  # The analyst has done something else, so the last failure is past.
         self.told: Signal[[str]] = Signal()  # Good news, such as a file that was written.
+        self.used: Signal[[Path]] = Signal()  # A file was opened, or a project saved.
+        self.asked: Signal[[Question]] = Signal()
         self.output_wanted: Signal[[Output]] = Signal()  # The window asks where to write it.
-        self.store = Store(Path(tempfile.mkdtemp(prefix="workbench-")))
+        self.save_wanted: Signal[[Then | None]] = Signal()  # The window asks where if need be, saves, and goes on.
+        self.save_as_wanted: Signal[[Then | None]] = Signal()
+        self.keeper = Keeper(self, post)
+        self.store = self.keeper.sitting.store
         self.pool = Pool(self.store, post, self.jobs_changed)
-        self.path: Path | None = None
         self.running: Run | None = None  # The comparison under way, with the rows that have arrived.
         self.first_rows: pa.Table | None = None  # Of the file that is being read.
         self.drafted: TableStep | FeatureStep | None = None  # A step for the Prepare page to take up and preview.
         self._states: dict[str, TableState | Failure | None] = {}  # By table key; None while it is computed.
-        self._history: list[tuple[str, Project, object]] = []
-        self._begin(Project())
+        self._chosen: set[str] = set()  # The files that the analyst has opened in this sitting.
+        self.history = History(Project())
 
     def close(self) -> None:
+        """End the workers, and give up whatever is unsaved."""
         self.pool.close()
-        shutil.rmtree(self.store.root, ignore_errors=True)
+        self.keeper.sitting.close()
 
     # History
 
     @property
     def project(self) -> Project:
-        return self._history[self._now][1]
+        return self.history.now.project
+
+    @property
+    def path(self) -> Path | None:
+        return self.keeper.origin.path if self.keeper.origin else None
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.project.table.name if self.project.table else ""
 
     @property
     def unsaved(self) -> bool:
-        return self._history[self._now][2] is not self._saved
+        return bool(self.project.tables) and self.history.now.mark is not self.keeper.saved
 
     @property
     def undo_label(self) -> str:
-        return self._history[self._now][0] if self._now else ""
+        return self.history.undo_label
 
     @property
     def redo_label(self) -> str:
-        return self._history[self._now + 1][0] if self._now + 1 < len(self._history) else ""
+        return self.history.redo_label
+
+    def begin(self, project: Project, saved: bool = True) -> None:
+        """Replace the project and its history, without asking."""
+        self.pool.abandon("train")
+        self.running = self.drafted = None
+        self.history = History(project)
+        self.keeper.saved = self.history.now.mark if saved else None
+        self.keeper.release(self.history.now.owners)
+        self.moved_on()
+        self._follow()
 
     def edit(self, label: str, project: Project) -> None:
         """Make a change that can be undone."""
-        if project != self.project:
-            self._history = [*self._history[: self._now + 1], (label, project, object())][-UNDO_STEPS:]
-            self._move(len(self._history) - 1)
+        self.moved_on()
+        self._record(label, project)
 
     def amend(self, change: Callable[[Project], Project]) -> None:
         """Make a change that undo leaves alone, such as the page or the view that is showing."""
-        self._history = [(label, change(project), mark) for label, project, mark in self._history]
-        self._move(self._now)
+        self.history.amend(change)
+        self._follow()
 
     def undo(self) -> None:
-        self._move(max(self._now - 1, 0))
+        self._travel(-1)
 
     def redo(self) -> None:
-        self._move(min(self._now + 1, len(self._history) - 1))
+        self._travel(1)
 
-    def _begin(self, project: Project) -> None:
-        self._saved = object()  # Each entry of the history has such a mark; this is the one on disk.
-        self._history = [("", project, self._saved)]
-        self._move(0)
+    def _record(self, label: str, project: Project) -> None:
+        """An edit that a job's end brings, which says nothing of whether the analyst has read the last failure."""
+        if project != self.project:
+            self.keeper.sitting.catch_up()
+            self.history.add(label, project)
+            self.keeper.release(self.history.now.owners)
+            self._follow()
 
-    def _move(self, now: int) -> None:
-        self._now = now
-        keys = {table.key for table in self.project.tables}
-        self._states = {key: state for key, state in self._states.items() if key in keys}
-        for table in self.project.tables:
-            if table.key not in self._states:
-                self._compute(table)
+    def _travel(self, by: int) -> None:
+        self.moved_on()
+        self.keeper.sitting.catch_up()
+        self.history.move(by)
+        self._follow()
+
+    def _follow(self) -> None:
+        self.keeper.autosave()
+        tables = {table.key: table for table in self.project.tables}
+        self._states = {key: state for key, state in self._states.items() if key in tables}
+        current = self.project.table
+        if current and (state := self.state()) and not state.file.exists():  # The cache has dropped it.
+            del self._states[current.key]
+        for key in sorted(tables, key=lambda key: tables[key] is not current):
+            if key not in self._states:
+                self._compute(tables[key])
         self.changed()
 
     # Tables
@@ -160,16 +182,31 @@ class Session:
         """Run `function(workspace, *arguments)` in a worker. The options are those of Job."""
         return self.pool.submit(Job(label, function, arguments, **{"failed": self.failed, **options}))
 
-    def write(self, label: str, function: Callable[..., Any], *arguments: Any, path: Path, **options: Any) -> Job:
+    def write(self, label: str, function: Callable[..., Any], *arguments: Any, path: Path, **options: Any) -> None:
         """Run a task that writes `path`, its last argument, and say when it is there."""
-        return self.start(label, function, *arguments, path, done=lambda _: self.told(f"Wrote {path}"), **options)
+        options = {"done": lambda _: self.told(f"Wrote {path}"), **options}
+        self.moved_on()
+        self.keeper.unless_a_source(path, lambda: self.start(label, function, *arguments, path, **options))
+
+    def chose(self, path: Path) -> None:
+        """The analyst has had this file read."""
+        self._chosen.add(str(path.resolve()))
+        self.used(path)
+
+    def may_read(self, path: str, then: Then) -> None:
+        """Go on to read a file that the project names. A colleague's project may name any, so that is asked first."""
+
+        def allow() -> None:
+            self._chosen.add(path)
+            then()
+
+        if self.keeper.foreign and path not in self._chosen:
+            self.asked(Question("Read this file, which the project names?", path, {"Read it": allow}))
+        else:
+            then()
 
     def open(self, path: Path, options: ImportOptions | None = None, replacing: Table | None = None) -> None:
         """Open a project, or read a file: as a new table, or as the new source of the one it is `replacing`."""
-
-        def loaded(project: Project) -> None:
-            self.path = path
-            self._begin(project)
 
         def glimpse(rows: pa.Table | None) -> None:
             self.first_rows = rows
@@ -184,11 +221,14 @@ class Session:
             table, self._states[result[0].key] = result
             if old := self.project.table_by_id(replacing.id if replacing else None):
                 table = old.but(source=table.source, name=table.name)
-            self.edit(f"Read {path.name}", self.project.with_table(table).but(page="Data"))
+            self._record(f"Read {path.name}", self.project.with_table(table).but(page="Data"))
+            self.chose(path)
 
         if path.suffix.lower() == SUFFIX:
-            self.start(f"Opening {path.name}", tasks.load_project, path, lane="view", done=loaded)
+            self.keeper.open(path)
         else:
+            self._chosen.add(str(path))
+            self.moved_on()
             on: dict[str, Any] = {
                 "done": read,
                 "partial": glimpse,
@@ -197,17 +237,8 @@ class Session:
             }
             self.start(f"Reading {path.name}", tasks.open_table, path, options or ImportOptions(), lane="view", **on)
 
-    def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        mark = self._history[self._now][2]
-
-        def saved(_: None) -> None:
-            self.path, self._saved = path, mark
-            self.told(f"Saved {path}")
-            self.changed()
-            if then:
-                then()
-
-        self.start("Saving", tasks.save_project, self.project, path, done=saved)
+    def save(self, path: Path, then: Then | None = None) -> None:
+        self.keeper.save(path, then)
 
     def compare(self, experiment: Experiment) -> None:
         self.train("Comparing models", compare, self.project.table, experiment)
@@ -216,12 +247,18 @@ class Session:
         """Start work that streams a run. Stopping it keeps the last one that it sent, if that has a chosen model."""
 
         def show(run: Run | None) -> None:
+            if self.running:
+                self.keeper.release({self.running.id})
             self.running = run
             self.changed()
 
         def done(run: Run) -> None:
             self.running = None
-            self.edit(run.title, self.project.with_run(run))
+            if self.project.table_by_id(run.table.id):
+                self._record(run.title, self.project.with_run(run))
+            else:  # Its table was closed in the meantime.
+                self.keeper.release({run.id})
+            self.changed()
 
         def failed(failure: Failure) -> None:
             show(None)
@@ -233,6 +270,7 @@ class Session:
             else:
                 show(None)
 
+        self.moved_on()
         self.start(
             label, function, *arguments, channel="train", partial=show, done=done, failed=failed, cancelled=stopped
         )
@@ -248,6 +286,8 @@ class Session:
         return View(analysis=analysis, table=project.table, target=target) if project.table else None
 
     def go(self, page: str) -> None:
+        if page != self.project.page and self.state():  # Or else the failure is the table's, and still holds.
+            self.moved_on()
         self.amend(lambda project: project.but(page=page))
 
     def show(self, analysis: Analysis) -> None:
@@ -281,9 +321,9 @@ class Session:
             self.edit_table(change.caption(), table.with_step(change))
             self.told(f"Added a step: {change.caption()}")
         elif table and isinstance(change, ImportOptions):
-            self.open(Path(table.source.path), change, replacing=table)
+            self.may_read(table.source.path, lambda: self.open(Path(table.source.path), change, replacing=table))
         elif isinstance(change, OpenFile):
-            self.open(Path(change.path), change.options)
+            self.may_read(change.path, lambda: self.open(Path(change.path), change.options))
         elif isinstance(change, Output):
             self.output_wanted(change)
         elif isinstance(change, Analysis):
@@ -292,7 +332,6 @@ class Session:
             self.set_experiment(change)
             self.compare(change)
         elif run and isinstance(change, SetThreshold):
-            thresholds = {
-                name: at for name, at in {**run.thresholds, run.standing().name: change.threshold}.items() if at
-            }
+            wanted = {**run.thresholds, run.standing().name: change.threshold}
+            thresholds = {name: at for name, at in wanted.items() if at is not None}
             self.edit("Set the threshold", self.project.with_run(run.but(thresholds=thresholds)))
