@@ -1,64 +1,178 @@
-"""A script that reads the file, applies the steps, and scores the chosen model, with public libraries only."""
+"""A script or notebook that reads the file, applies the steps and scores the chosen model, with public libraries."""
 
-from workbench.core import intake
-from workbench.core.calls import call
+from __future__ import annotations
+
+import json
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from workbench.core.calls import Call, call
+from workbench.core.errors import Refusal
 from workbench.core.evaluation import folds, metrics
 from workbench.core.evaluation.run import Run
-from workbench.core.table import Table
+from workbench.core.files import replacing
+from workbench.core.models.base import LEARNER, Model
 from workbench.core.workspace import Workspace
-from workbench.export.code import Program
+from workbench.export.code import PACKAGE, Code, comment, substituted
+from workbench.export.destination import SCRIPT
+from workbench.export.listing import Script
+
+__all__ = ["Script", "script_for", "write_script"]
+
+VARIABLES = (
+    *("X", "y", "fold", "folds", "feature_steps", "model", "models", "members", "weights", "own_estimator"),
+    *("results", "row", "training", "validation", "answers"),
+)
+ABOUT = (
+    "Reads a table, prepares it, and scores a model by the same validation as in Workbench. It needs only public "
+    "libraries. Its last line of output is the score, as JSON."
+)
+HELPERS = "The functions and classes that the analysis calls, as Workbench runs them. They need no editing."
+OWN_ESTIMATOR = """\
+# >>> YOUR OWN ESTIMATOR GOES HERE <<<
+# In place of None, put any scikit-learn estimator; a classifier needs predict_proba. It gets the
+# same feature steps and folds, and a matrix of scaled numbers with no gaps. For example:
+#     from sklearn.ensemble import {0}
+#     own_estimator = {0}(n_estimators=300, random_state=0)
+own_estimator = None"""
 
 
-def comment(text: str) -> str:
-    """Captions hold the analyst's text, which must not get out of the comment."""
-    return "# " + "".join(letter if letter.isprintable() else " " for letter in text)
+@dataclass(frozen=True)
+class Parts:
+    remarks: str  # Comments, which are the only place besides string literals where the analyst's text stands.
+    imports: str
+    helpers: str
+    parts: dict[str, str]  # By heading.
 
 
-class Script:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
-        self.program = Program(variable=self.table)
-        self.lines: list[str] = []
-        self._tables = 0
-
-    def table(self, table: Table) -> str:
-        """Add the code that makes a table, and return its variable."""
-        self._tables += 1
-        name = "table" if self._tables == 1 else f"table_{self._tables}"
-        reading = self.program.expression(intake.reading_call(table.source))
-        self.lines += [comment(f"Read {table.name}"), f"{name} = {reading}"]
-        for number, step in enumerate(table.steps):
-            if step.enabled:
-                described = step.call(self.workspace.whole_frame(table.upto(number)), self.workspace)
-                applied = self.program.expression(described, name)
-                self.lines += [comment(step.caption()), f"{name} = {applied}"]
-        return name
-
-    def text(self) -> str:
-        return f"{self.program.preamble()}\n\n\n" + "\n".join(self.lines) + "\n"
+def write_script(workspace: Workspace, run: Run, path: Path) -> None:
+    SCRIPT.check(path, run)
+    text = (notebook_for if path.suffix.lower() == ".ipynb" else script_for)(workspace, run)
+    with replacing(path) as draft:
+        draft.write_text(text, "utf-8")
 
 
 def script_for(workspace: Workspace, run: Run) -> str:
-    script, plan = Script(workspace), run.plan
-    code, use = script.program.expression, script.program.use
+    """The analysis comes first, for the reader, and the helpers after it."""
+    analysis = _analysis(workspace, run)
+    parts = (f"# --- {heading} ".ljust(96, "-") + f"\n{code}" for heading, code in analysis.parts.items())
+    rule, about = "# " + "=" * 98, textwrap.fill(ABOUT, 96)
+    pieces = [
+        f'"""{about}\n"""\n\n{analysis.remarks}\n\n{analysis.imports}',
+        "def main():\n" + textwrap.indent("\n\n".join(parts), "    "),
+        f"{rule}\n# {HELPERS}\n{rule}",
+        analysis.helpers,
+        "main()\n",
+    ]
+    return "\n\n\n".join(pieces)
+
+
+def notebook_for(workspace: Workspace, run: Run) -> str:
+    analysis = _analysis(workspace, run)
+    cells = [("markdown", f"# Scoring a model\n\n{ABOUT}"), ("code", f"{analysis.remarks}\n{analysis.imports}")]
+    cells += [("markdown", f"## Helpers\n\n{HELPERS}"), ("code", analysis.helpers)]
+    for heading, code in analysis.parts.items():
+        cells += [("markdown", f"## {heading}"), ("code", code)]
+
+    def cell(number: int, kind: str, text: str) -> dict[str, Any]:
+        shown = {"jupyter": {"source_hidden": True}} if text is analysis.helpers else {}
+        results: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
+        return {"cell_type": kind, "id": f"cell-{number}", "metadata": shown, "source": text, **results}
+
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    notebook = {
+        "cells": [cell(number, *content) for number, content in enumerate(cells)],
+        "metadata": {"kernelspec": kernel, "language_info": {"name": "python"}},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(notebook, ensure_ascii=False, indent=1) + "\n"
+
+
+def requirements(run: Run) -> list[str]:
+    return [f"{name}=={version}" for name, version in run.versions.items() if name.lower() not in (PACKAGE, "python")]
+
+
+def _analysis(workspace: Workspace, run: Run) -> Parts:
+    if not run.chosen:
+        raise Refusal("No model could be scored, so there is none to export. See the leaderboard for why.")
+    script, plan = Script(workspace, VARIABLES), run.plan
     table = script.table(run.table)
-    use("workbench.core.lazy:np")
-    script.program.imports.add("import json")
-    recipes = [run.standing().model.recipe(plan.setting, fold) for fold in range(plan.folds)]
-    by = f"{table}[{plan.by!r}][known]" if plan.by else "None"
-    score = use(f"{metrics.__name__}:score")
+    parts = {"1. The table. If the file has moved, change its path": script.take()}
+    parts["2. The target, the columns and the folds"] = _problem(script, run, table)
+    parts["3. The model"] = _models(script, run)
+    parts["4. The score"] = _scoring(script, run)
+    remarks = [
+        f"Table:  {run.table.name}",
+        f"Target: {plan.target}",
+        f"Model:  {run.chosen}",
+        f"Score:  {plan.ranked_by.label} {run.score()}",
+        *textwrap.wrap(f"Made with: {' '.join(requirements(run))}", 98, break_on_hyphens=False),
+    ]
+    return Parts("\n".join(map(comment, remarks)), script.program.imports(), script.program.helpers(), parts)
+
+
+def _problem(script: Script, run: Run, table: str) -> str:
+    plan = run.plan
+    code = script.program.expression
+    script.assign("y", call(folds.encode_target, list(plan.classes)), f"{table}[{code(plan.target)}]")
+    script.assign("known", call(folds.has_target), "y")
+    script.lines += [f"X = {table}.loc[known, {code(list(plan.columns), taken=26)}]", "y = y[known]"]
+    by = f"{table}[{code(plan.by)}][known]" if plan.by else "None"
+    script.assign("fold", call(folds.assign_folds, **plan.fold_arguments()), "y", by)
+    splits = script.program.expression(call(folds.splits, forward=plan.forward), "fold")
+    script.lines.append(f"folds = list({splits})")
+    return script.take()
+
+
+def _models(script: Script, run: Run) -> str:
+    """Leaves `models`, one for each fold."""
+    setting, model = run.plan.setting, run.standing().model
+    usual = Model(automatic=True).preparation(setting)
+    if steps := usual.args[0]:
+        captions = "; ".join(step.caption() for step in setting.features if step.enabled)
+        script.remark(f"Fitted on each fold's training rows only: {captions}")
+        script.assign("feature_steps", steps)
+
+    def shared(recipe: Any) -> Any:
+        return substituted(recipe, steps, Code("feature_steps")) if steps else recipe
+
+    def by_fold(model: Model) -> list[Call]:
+        return [shared(model.recipe(setting, fold)) for fold in range(run.plan.folds)]
+
+    def alike(recipes: list[Call]) -> bool:
+        return all(recipe == recipes[0] for recipe in recipes)
+
+    if alike(recipes := by_fold(model)):
+        script.assign("model", recipes[0], caption=run.standing().name)
+        script.lines.append("models = [model] * len(folds)")
+    else:
+        script.assign("models", recipes, caption=f"{run.standing().name}, as it was on each fold")
+    own = call(f"{LEARNER}:Learner", shared(usual), Code("own_estimator"), classes=setting.classes)
     script.lines += [
         "",
-        f"y = {code(call(folds.encode_target, list(plan.classes)), f'{table}[{plan.target!r}]')}",
-        f"known = {code(call(folds.has_target), 'y')}",
-        f"X, y = {table}.loc[known, {code(list(plan.columns))}], y[known]",
-        f"fold = {code(call(folds.assign_folds, **plan.fold_arguments()), 'y', by)}",
-        "",
-        f"models = {code(recipes)}",
-        "results = []",
-        f"for model, (training, validation) in zip(models, {code(call(folds.splits, plan.forward), 'fold')}):",
-        "    answers = model.fit(X.take(training), y[training]).answers(X.take(validation))",
-        f"    results.append({score}({plan.metric!r}, y[validation], answers, {plan.positive}))",
-        f"print(json.dumps({{'metric': {plan.metric!r}, 'score': float(np.nanmean(results))}}))",
+        OWN_ESTIMATOR.format(setting.pick("ExtraTreesClassifier", "ExtraTreesRegressor")),
+        "if own_estimator is not None:",
+        f"    model = {script.program.expression(own, indent=4, taken=12)}",
+        "    models = [model] * len(folds)",
     ]
-    return script.text()
+    return script.take()
+
+
+def _scoring(script: Script, run: Run) -> str:
+    plan, program = run.plan, script.program
+    score = call(metrics.score, plan.metric, Code("y[validation]"), Code("answers"), positive=plan.positive)
+    summary = {"metric": plan.metric, "score": Code(f"float({program.module('numpy', 'np')}.nanmean(results))")}
+    return "\n".join(
+        [
+            "results = []",
+            f"with {program.use('threadpoolctl:threadpool_limits')}(1):  # More threads would change the last digits.",
+            "    for model, (training, validation) in zip(models, folds):",
+            "        answers = model.fit(X.take(training), y[training]).answers(X.take(validation))",
+            f"        results.append({program.expression(score)})",
+            '        print(f"Fold {len(results)} of {len(folds)}: {results[-1]:.6f}", flush=True)',
+            f"print({program.module('json')}.dumps({program.expression(summary)}))",
+        ]
+    )

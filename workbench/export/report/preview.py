@@ -1,0 +1,22 @@
+"""The pages for the window to paint."""
+
+from dataclasses import dataclass
+
+from workbench.core.figures.render import encoded
+from workbench.core.project import Project
+from workbench.core.workspace import Workspace
+from workbench.export.report.compose import Exhibits, compose
+from workbench.export.report.document import CHART, Medium
+from workbench.export.report.pages import Pages, paginate
+
+
+@dataclass(frozen=True)
+class Preview:
+    pages: Pages
+    left_out: dict[str, str]
+    exhibits: Exhibits  # Handed back with the next request, so that moving a section draws nothing again.
+
+
+def preview(workspace: Workspace, project: Project, known: Exhibits) -> Preview:
+    document = compose(workspace, project, Medium(lambda draw: encoded(draw, CHART, "png")), known)
+    return Preview(paginate(document), document.left_out, known)
