@@ -3,30 +3,52 @@
 import json
 import math
 import sys
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Sequence
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from workbench.core.intake.source import ImportOptions
+from workbench.core.errors import Refusal
+from workbench.core.intake.source import TYPES, ImportOptions
 from workbench.core.notes import Note
 from workbench.core.table import Table
+from workbench.core.words import quoted
 from workbench.core.workspace import Workspace
 
 
 def declare_import_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("how to read the file (detected where not given)")
     for name, hint in ImportOptions.hints().items():
-        group.add_argument(f"--{name.replace('_', '-')}", help=hint.help.replace("%", "%%"))
+        default, words = ImportOptions.model_fields[name].default, hint.help.replace("%", "%%")
+        if hint.offer and isinstance(hint.offer, Mapping):
+            words += " Such as: " + "  ".join(value.replace("\t", "tab") for value in hint.offer)
+        how: dict[str, Any] = {"action": "store_true", "default": None} if default is False else {}
+        if default == ():
+            how = {"action": "extend", "type": lambda text: text.split(",")}
+        group.add_argument(f"--{name.replace('_', '-')}", help=words, **how)
+    pairs: dict[str, Any] = {"action": "append", "type": _pair}
+    group.add_argument("--type", metavar="COLUMN=TYPE", dest="types", help=f"One of: {', '.join(TYPES)}.", **pairs)
+    group.add_argument("--sentinel", metavar="COLUMN=NUMBER", dest="sentinels", help="It means missing.", **pairs)
+
+
+def _pair(text: str) -> tuple[str, str]:
+    column, equals, value = text.rpartition("=")
+    if not equals:
+        raise ArgumentTypeError(f"“{text}” has no = between the column and its value")
+    return column, value
 
 
 def import_options(options: Namespace) -> ImportOptions:
-    return ImportOptions(**{name: value for name in ImportOptions.hints() if (value := getattr(options, name))})
+    given = {name: value for name in ImportOptions.model_fields if (value := getattr(options, name)) is not None}
+    return ImportOptions(**{name: dict(v) if name in ("types", "sentinels") else v for name, v in given.items()})
 
 
 def read_table(workspace: Workspace, path: Path, options: Namespace) -> Table:
     table = workspace.open(path, import_options(options))
-    warn(table.source.notes)
+    source, columns = table.source, table.source.decisions.types
+    if absent := [name for name in (*source.options.types, *source.options.sentinels) if name not in columns]:
+        raise Refusal(f"“{path.name}” has no column {quoted(absent)}. Its columns are {quoted(columns, 12)}.")
+    warn(source.notes)
     return table
 
 

@@ -1,10 +1,15 @@
 """Read a file as the window does, and write it as .parquet, .csv or .xlsx."""
 
+import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from workbench.cli.common import declare_import_options, read_table
 from workbench.core import intake
+from workbench.core.errors import Refusal
+from workbench.core.words import count
 from workbench.core.workspace import Workspace
 
 
@@ -15,5 +20,24 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(workspace: Workspace, options: Namespace) -> None:
-    table = read_table(workspace, options.file, options)
-    intake.write([workspace.source_table(table.source)], options.out)
+    from workbench.core.intake.writer import check_ending
+
+    check_ending(options.out)
+    if options.out.exists() and options.out.samefile(options.file):
+        raise Refusal(f"“{options.out.name}” is the file that is being read. Write to another name.")
+    with _without_pandas():
+        source = read_table(workspace, options.file, options).source
+        table = workspace.source_table(source)
+        intake.write([table], options.out)
+    print(f"{count(table.num_rows, 'row')} × {count(table.num_columns, 'column')}. {source.summary}.")
+
+
+@contextmanager
+def _without_pandas() -> Iterator[None]:
+    """Arrow imports pandas, if it can, to look at any Python value. That takes longer than reading most files."""
+    hidden = sys.modules.setdefault("pandas", None) is None  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        if hidden:
+            del sys.modules["pandas"]

@@ -1,16 +1,24 @@
-"""Reading a delimited file."""
+"""Reading a whole file: its layout, then its rows, then the type of each column."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workbench.core.calls import Call, call
-from workbench.core.errors import Refusal
-from workbench.core.frames import to_arrow, type_of
-from workbench.core.intake.source import Decisions, ImportOptions, Source
-from workbench.core.lazy import pa, pd
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workbench.core import progress
+from workbench.core.intake.columns import Typed, convert, stored_text, type_column
+from workbench.core.intake.conventions import Conventions
+from workbench.core.intake.doubts import Doubts
+from workbench.core.intake.gather import gather
+from workbench.core.intake.header import unique
+from workbench.core.intake.opening import Opened
+from workbench.core.intake.receipt import MOST_LISTED, Receipt, changes_in
+from workbench.core.intake.source import ImportOptions, Source, Unreadable
+from workbench.core.intake.values import blanking, empty_rows, without_sentinel
+from workbench.core.parallel import cores
 from workbench.core.store import Bundle
 
 
@@ -22,40 +30,119 @@ class Intake:
 
 
 def read(path: Path, options: ImportOptions) -> Intake:
-    with path.open("rb") as file:
-        head = file.read(4096)
-    if not head.strip():
-        raise Refusal(f"“{path.name}” is empty. Choose a file that holds a table.")
-    if b"\0" in head:
-        raise Refusal(f"“{path.name}” is a binary file, not a table. Save it as CSV and open that.")
-    encoding, delimiter = options.encoding or "utf-8", options.delimiter or ","
     try:
-        frame = pd.read_csv(path, encoding=encoding, sep=delimiter, low_memory=False)
-    except (UnicodeError, pd.errors.ParserError) as error:
-        raise Refusal(f"“{path.name}” cannot be read as a table: {error}") from error
-    types = {name: type_of(column) for name, column in frame.items()}
-    types |= {n: "category" for n, t in types.items() if t == "text" and frame[n].nunique() <= max(20, len(frame) // 2)}
-    decisions = Decisions(encoding=encoding, delimiter=delimiter, types=types)
-    source = Source(path=str(path.resolve()), options=options, decisions=decisions, summary=encoding.upper())
-    return Intake(source, to_arrow(typed(frame, dict(types)), rows=False), {})
+        return read_opened(Opened(path, options))
+    except Unreadable as error:
+        raise error.with_buttons(path, options) from error
+    finally:
+        pa.default_memory_pool().release_unused()
 
 
-def read_like(path: Path, source: Source, options: ImportOptions) -> Iterator[pd.DataFrame]:
-    """Read another file in batches, giving its columns the types that they have in `source`."""
-    for batch in pd.read_csv(path, encoding=options.encoding, sep=options.delimiter or ",", chunksize=100_000):
-        yield typed(batch, dict(source.decisions.types))
+def read_opened(opened: Opened, batches: int | None = None) -> Intake:
+    """`batches` stops early, for a preview."""
+    options, receipt, doubts = opened.options, Receipt(), Doubts(opened.options)
+    gathered = gather(opened, receipt, batches)
+    decided = opened.decided.but(
+        encoding="" if opened.decided.format in ("workbook", "parquet") else opened.text.encoding or "utf-8",
+        header_row=opened.header.start + 1 if opened.header.rows else 0,
+        first_row=opened.first_row,
+        foot_rows=len(gathered.foot.reasons),
+        skipped=gathered.skipped,
+        blank_rows_until=gathered.blank_rows_until,
+        sampling=gathered.sampling,
+    )
+    doubts.of_file(opened, decided)
+    if gathered.foot.doubtful:
+        doubts.of_total(gathered.cells[-1:].rows()[0], decided.foot_rows)
+    positions = named_columns(opened, gathered.cells.columns)
+    cells = {name: gathered.cells.columns[position] for name, position in positions.items()}
+    gathered.cells.columns.clear()  # So that each column's text is freed as soon as it has its values.
+    columns = _Typist(opened, cells, gathered.cells.numbers, receipt).type_all(doubts)
+    doubts.of_columns(columns)
+    readings = tuple(typed.reading.but(name=name, position=positions[name]) for name, typed in columns.items())
+    decided = decided.but(columns=readings)
+    source = Source(
+        path=str(opened.path.resolve()),
+        options=options,
+        decisions=decided,
+        summary=receipt.summary(decided),
+        notes=tuple(doubts.notes),
+    )
+    return Intake(source, pa.table({name: typed.values for name, typed in columns.items()}), receipt.bundle())
 
 
-def reading_call(source: Source) -> Call:
-    """How an exported script reads the file into the same frame."""
-    decided = source.decisions
-    return call(read_table, source.path, encoding=decided.encoding, delimiter=decided.delimiter, types=decided.types)
+def named_columns(opened: Opened, columns: list[pa.ChunkedArray]) -> dict[str, int]:
+    """The position of each column by its name, without those that have neither a name nor a value."""
+    names = opened.names + [""] * (len(columns) - len(opened.names))
+    used = [place for place, column in enumerate(columns) if names[place] or _has_values(column)] or [0]
+    if not any(names):
+        used = list(range(used[0], used[-1] + 1))
+    return dict(
+        zip(unique([names[at] for at in used], "item" if opened.decided.baskets else "column"), used, strict=True)
+    )
 
 
-def read_table(path: str, encoding: str, delimiter: str, types: dict[str, str]) -> pd.DataFrame:
-    return typed(pd.read_csv(path, encoding=encoding, sep=delimiter, low_memory=False), types)
+def _has_values(column: pa.ChunkedArray) -> bool:
+    return column.type != pa.string() or not all(empty_rows([some], len(some)).all() for some in (column[:50], column))
 
 
-def typed(table: pd.DataFrame, types: dict[str, str]) -> pd.DataFrame:
-    dtypes = {"category": "category", "text": "string", "boolean": "boolean"}
-    return table.astype({name: dtypes[types[name]] for name in table.columns if types.get(name) in dtypes})
+class _Typist:
+    def __init__(
+        self, opened: Opened, cells: dict[str, pa.ChunkedArray], numbers: np.ndarray, receipt: Receipt
+    ) -> None:
+        self.opened, self.cells, self.numbers, self.receipt = opened, cells, numbers, receipt
+        self.options, self.names = opened.options, list(cells)
+        receipt.changes = dict.fromkeys(cells)  # type: ignore[arg-type]
+
+    def type_all(self, doubts: Doubts) -> dict[str, Typed]:
+        columns: dict[str, Typed] = {}
+        with ThreadPoolExecutor(cores() if len(self.numbers) > 20_000 else 1) as pool:
+            for name, typed in zip(self.names, pool.map(self._type, self.names), strict=True):
+                columns[name] = typed
+                if len(columns) % (len(self.names) // 20 + 1) == 0:
+                    progress.report(f"Reading {self.opened.path.name}", 1 + len(columns) / len(self.names) / 2, 1.5)
+        conventions = Conventions.of(list(columns.values()), self.names, self.opened.decided, self.options)
+        doubted = {}
+        for name in list(self.cells):
+            typed, cells = columns[name], self._given(name)
+            chosen, certain = conventions.choose(typed, cells)
+            if chosen != typed.fits[0]:
+                reading = typed.reading.but(**{"order" if typed.reading.type == "date" else "decimal": chosen})
+                typed = replace(convert(cells, reading), fits=typed.fits)
+            if not certain:
+                doubted[name] = typed, _example(cells, typed)
+            columns[name] = self._finish(name, typed)
+        doubts.of_readings(doubted)
+        return columns
+
+    def _given(self, name: str) -> pa.ChunkedArray:
+        cells = self.cells[name]
+        return blanking(cells, self.options.missing) if self.options.missing and cells.type == pa.string() else cells
+
+    def _type(self, name: str) -> Typed:
+        wanted = self.options.types.get(name, "category" if self.opened.decided.baskets else None)
+        if wanted:
+            self.cells[name] = self.cells[name].cast(pa.string())
+        cells = self._given(name)
+        if self.opened.decided.format == "parquet" and cells.type == pa.string() and not wanted:
+            return self._finish(name, stored_text(cells))
+        typed = type_column(cells, name, wanted)
+        return typed if len(typed.fits) > 1 else self._finish(name, typed)
+
+    def _finish(self, name: str, typed: Typed) -> Typed:
+        if typed.reading.type == "number" and (sentinel := self.options.sentinels.get(name)) is not None:
+            reading = typed.reading.but(sentinel=sentinel)
+            typed = replace(typed, reading=reading, values=without_sentinel(typed.values, sentinel))
+        most = max(100, MOST_LISTED // len(self.names))
+        self.receipt.changes[name] = changes_in(name, self.cells.pop(name), typed, self.numbers, most)
+        return replace(typed, rewritten=None)
+
+
+def _example(cells: pa.ChunkedArray, typed: Typed) -> str:
+    """A cell that the two readings disagree on."""
+    if typed.reading.type == "number":
+        telling = pc.match_substring_regex(cells, r"\d[.,]\d")
+    else:
+        telling = pc.not_equal(pc.day(typed.values), pc.month(typed.values))
+    read = typed.values.is_valid()
+    return [*cells.filter(pc.and_(telling, read))[:1].to_pylist(), *cells.filter(read)[:1].to_pylist(), "1.000"][0]

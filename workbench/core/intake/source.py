@@ -1,18 +1,119 @@
 """Where a table came from, and every decision that was made in reading it."""
 
-from pydantic import Field
+import codecs
+from pathlib import Path
+from typing import Any, Literal
 
+from pydantic import Field, field_validator
+
+from workbench.core.errors import Refusal
 from workbench.core.frames import ColumnType
-from workbench.core.notes import Note
+from workbench.core.notes import Action, Note
 from workbench.core.spec import Spec, new_id, option
+from workbench.core.words import count
+
+Format = Literal["text", "workbook", "json", "parquet"]
+Wanted = ColumnType | Literal["verbatim"]
+
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp949": "CP949 (Korean)",
+    "cp932": "Shift-JIS (Japanese)",
+    "gbk": "GBK (Chinese)",
+    "cp1252": "Windows-1252 (Western)",
+    "cp1250": "Windows-1250 (Central European)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+}
+DELIMITERS = {
+    ",": "Comma",
+    ";": "Semicolon",
+    "\t": "Tab",
+    "|": "Bar",
+    "spaces": "Runs of spaces",
+    "gaps": "Two or more spaces",
+    "tabs": "Runs of tabs",
+    "none": "None: one column",
+}
+DECIMALS = {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
+ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
+TYPES = {
+    "number": "Number",
+    "date": "Date",
+    "category": "Category",
+    "text": "Text",
+    "boolean": "True or false",
+    "verbatim": "Text, as written",
+}
+_SPELT = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "space": "spaces", " ": "spaces"}
+
+
+def _detected(label: str, help: str, **hints: Any) -> Any:
+    return option(None, label, help, blank="Detect", **hints)
 
 
 class ImportOptions(Spec):
     """What the analyst overrides. Each option is also one of the command line."""
 
     kind = "import_options"
-    encoding: str | None = option(None, "Encoding", "How the file's bytes stand for letters.", blank="Detect")
-    delimiter: str | None = option(None, "Delimiter", "The character between cells.", blank="Detect")
+    sheet: str | None = _detected("Sheet", "The sheet of a workbook, or the file in a zip archive.", offer={})
+    encoding: str | None = _detected("Encoding", "How the file's bytes stand for letters.", offer=ENCODINGS)
+    delimiter: str | None = _detected("Delimiter", "What stands between cells.", offer=DELIMITERS)
+    header_row: int | None = _detected("Header row", "The row of column names, from 1; 0 if there is none.", low=0)
+    header_rows: int | None = _detected("Rows of names", "How many rows the header takes.", low=1, high=5)
+    footer_rows: int | None = _detected("Rows to skip at the foot", "Totals and notes. Blank rows do not count.", low=0)
+    decimal: Literal[".", ","] | None = _detected("Decimal mark", "Settles numbers such as 1,250.", offer=DECIMALS)
+    date_order: Literal["dmy", "mdy", "ymd"] | None = _detected(
+        "Date order", "Settles dates such as 01/02/2024.", offer=ORDERS
+    )
+    missing: tuple[str, ...] = option(
+        (), "Also missing", "More words that mean a missing value, with commas between.", blank="Nothing", rare=True
+    )
+    layout: Literal["table", "baskets"] | None = _detected(
+        "Layout", "What a line holds.", offer={"table": "A table", "baskets": "One basket a line"}, rare=True
+    )
+    quote: Literal['"', "'", "none"] = option(
+        '"',
+        "Quotes",
+        "What encloses a cell that holds a delimiter.",
+        offer={'"': "Double", "'": "Single", "none": "None: ordinary characters"},
+        rare=True,
+    )
+    long_rows: Literal["refuse", "skip", "keep"] = option(
+        "refuse",
+        "Rows with too many cells",
+        "What to do with a row that is wider than the header.",
+        offer={"refuse": "Stop and say where", "skip": "Skip them", "keep": "Add columns for them"},
+        rare=True,
+    )
+    keep_blank_rows: bool = option(False, "Keep blank rows", "Read a blank row as missing values.", rare=True)
+    blank_unreadable: bool = option(
+        False, "Blank unreadable cells", "In a file to predict, treat a cell of the wrong type as missing.", rare=True
+    )
+    sample: int | None = option(
+        None, "Rows to sample", "Read a uniform sample of this many rows.", blank="Every row", low=1, rare=True
+    )
+    types: dict[str, Wanted] = {}  # By column name.
+    sentinels: dict[str, float] = {}  # By column name: a number that stands for a missing value.
+
+    @field_validator("encoding")
+    @classmethod
+    def _known(cls, name: str | None) -> str | None:
+        if name is None:
+            return None
+        try:
+            "a".encode(name)
+        except LookupError:
+            raise ValueError(f"“{name}” is not an encoding. Use one such as {', '.join(ENCODINGS)}") from None
+        return codecs.lookup(name).name.removesuffix("-sig")
+
+    @field_validator("delimiter")
+    @classmethod
+    def _one_character(cls, given: str | None) -> str | None:
+        mark = given and _SPELT.get(given.lower(), given)
+        if mark is None or mark in DELIMITERS or (len(mark) == 1 and mark.isascii() and mark not in '"\r\n\0'):
+            return mark
+        raise ValueError("use one character, or tab, spaces, gaps, tabs or none")
 
 
 class OpenFile(Spec):
@@ -23,13 +124,64 @@ class OpenFile(Spec):
     options: ImportOptions = ImportOptions()
 
 
+class Unreadable(Refusal):
+    """A file that other options may read. Each remedy is a button's text, and the options that it changes."""
+
+    def __init__(self, message: str, remedies: dict[str, dict[str, Any]]) -> None:
+        super().__init__(message)
+        self.remedies = remedies
+
+    def with_buttons(self, path: Path, options: ImportOptions) -> Refusal:
+        opens = {text: OpenFile(path=str(path), options=options.but(**new)) for text, new in self.remedies.items()}
+        return Refusal(str(self), *(Action(text=text, change=change) for text, change in opens.items()))
+
+
+class Reading(Spec):
+    """How the cells of one column become values."""
+
+    kind = "column_reading"
+    name: str = ""
+    position: int = 0  # Among the file's columns, from 0.
+    type: ColumnType
+    decimal: str = ""  # Empty where no cell has a decimal or a thousands mark.
+    unit: str = ""  # A currency sign, a percent sign or a unit that stands beside the numbers.
+    order: str = ""  # One of ORDERS, "iso" or "serial". Empty where every date shows its own order.
+    zone: int = 0  # Times that name a zone are given in this one, in minutes east of UTC.
+    verbatim: bool = False  # The cells are kept as the file has them.
+    sentinel: float | None = None
+
+
+class Sampling(Spec):
+    """Each row of the file draws a seeded random number, and is taken if that is at most `cut`."""
+
+    kind = "sampling"
+    rows: int
+    of: int
+    cut: float
+
+
 class Decisions(Spec):
-    """Enough to read the file again with nothing detected."""
+    """Enough to read the file again with nothing detected. Rows count from 1, as a spreadsheet shows them."""
 
     kind = "import_decisions"
-    encoding: str
-    delimiter: str
-    types: dict[str, ColumnType]
+    format: Format = "text"
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
+    encoding: str = ""
+    delimiter: str = ""
+    json_keys: tuple[str, ...] = ()
+    baskets: bool = False
+    header_row: int = 0  # Zero where there is none.
+    first_row: int = 1
+    foot_rows: int = 0
+    skipped: tuple[int, ...] = ()  # Rows from `first_row` on that are left out although they are not blank.
+    blank_rows_until: int = 0  # Blank rows are kept up to this row.
+    columns: tuple[Reading, ...] = ()
+    sampling: Sampling | None = None
+
+    @property
+    def types(self) -> dict[str, ColumnType]:
+        return {column.name: column.type for column in self.columns}
 
 
 class Source(Spec):
@@ -40,3 +192,16 @@ class Source(Spec):
     decisions: Decisions
     summary: str  # One line on how the file was read.
     notes: tuple[Note, ...] = ()
+
+    @property
+    def name(self) -> str:
+        """What to call its table. A sample says so, wherever the name is shown."""
+        decided = self.decisions
+        sheet = decided.sheet if len(decided.sheets) > 1 and self.options.sheet else ""
+        sample = f"sample of {count(decided.sampling.rows, 'row')}" if decided.sampling else ""
+        remarks = ", ".join(filter(None, [sheet, sample]))
+        return f"{Path(self.path).name} ({remarks})" if remarks else Path(self.path).name
+
+
+def encoding_name(encoding: str) -> str:
+    return ENCODINGS.get(encoding, encoding.upper()).split(" (")[0]
