@@ -139,7 +139,10 @@ class Splitter:
                 pa.BufferReader(data),
                 pyarrow.csv.ReadOptions(column_names=names, block_size=min(max(2**20, width * 8192), 2**23)),
                 pyarrow.csv.ParseOptions(
-                    delimiter=self.delimiter, quote_char=quoted and self.quote, newlines_in_values=quoted, ignore_empty_lines=False
+                    delimiter=self.delimiter,
+                    quote_char=quoted and self.quote,
+                    newlines_in_values=quoted,
+                    ignore_empty_lines=False,
                 ),
                 pyarrow.csv.ConvertOptions(
                     check_utf8=False,

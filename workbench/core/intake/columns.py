@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from workbench.core.calls import Call, build, call
 from workbench.core.intake import values
-from workbench.core.intake.dates import as_date, as_iso_date, as_serial_date, date_parts, dates_from
+from workbench.core.intake.dates import date_values, iso_date_values, serial_date_values, date_parts, dates_from
 from workbench.core.intake.looks import MISSING, UNIT
 from workbench.core.intake.source import Reading, Wanted
 
@@ -40,15 +40,19 @@ def conversion(reading: Reading) -> Call:
     if reading.type == "number":
         given = {"decimal": reading.decimal.strip("."), "unit": reading.unit}
         sentinel = {} if reading.sentinel is None else {"sentinel": reading.sentinel}
-        return call(values.as_number, **{name: value for name, value in given.items() if value}, **sentinel)
+        return call(values.number_values, **{name: value for name, value in given.items() if value}, **sentinel)
     if reading.type == "date" and reading.order in ("iso", "serial"):
-        return call(as_iso_date if reading.order == "iso" else as_serial_date)
+        return call(iso_date_values if reading.order == "iso" else serial_date_values)
     if reading.type == "date":
-        return call(as_date, **{name: value for name in ("order", "zone") if (value := getattr(reading, name))})
+        return call(date_values, **{name: value for name in ("order", "zone") if (value := getattr(reading, name))})
     if reading.type == "category":
-        return call(values.sorted_levels if reading.verbatim else values.as_category)
+        return call(values.sorted_levels if reading.verbatim else values.category_values)
     return call(
-        values.as_boolean if reading.type == "boolean" else values.as_written if reading.verbatim else values.as_text
+        values.boolean_values
+        if reading.type == "boolean"
+        else values.written_values
+        if reading.verbatim
+        else values.text_values
     )
 
 
@@ -159,7 +163,7 @@ def _plain_numbers(cells: pa.ChunkedArray, comma: bool) -> Typed | None:
         return Typed(Reading(type="number"), numbers)
     if pc.any(pc.is_nan(numbers)).as_py() or (comma and pc.any(pc.match_substring(cells, ".")).as_py()):
         return None
-    if all(re.match(EITHER_MARK, cell) for cell in text[:PROBE].to_pylist() if cell):
+    if all(re.match(EITHER_MARK, cell) for cell in text[:PROBE].to_pylist() if cell):  # Or whole, with plus signs.
         return None
     mark = "," if comma else "."
     rewritten = pc.match_substring(cells, ",") if comma else None
@@ -206,7 +210,7 @@ def _unit(cells: pa.Array) -> str:
 def _dates(cells: pa.Array, forced: bool) -> tuple[Reading, pa.Array, tuple[str, ...]] | None:
     probe = cells.drop_null()[:PROBE]
     if forced and len(probe) and _all(probe, r"^\d{5}(?:[.,]\d+)?$"):
-        return Reading(type="date", order="serial"), as_serial_date(cells), ()
+        return Reading(type="date", order="serial"), serial_date_values(cells), ()
     if not forced and not (_any(probe, r"\d\d") and _any_date(probe)):
         return None
     parts = date_parts(cells)
@@ -262,8 +266,8 @@ def _dated_by_name(cells: pa.ChunkedArray, typed: Typed, name: str) -> Typed:
 def _words(distinct: pa.Array, given: pa.Array, places: pa.ChunkedArray) -> Typed:
     words = given.drop_null()
     if 0 < len(words) < FEW_LEVELS and {word.strip().lower() for word in words.to_pylist()} <= {"true", "false"}:
-        return _spread(Reading(type="boolean"), distinct, values.as_boolean(distinct), places)
-    text = values.as_text(distinct)
+        return _spread(Reading(type="boolean"), distinct, values.boolean_values(distinct), places)
+    text = values.text_values(distinct)
     if text.null_count == len(text):
         return Typed(Reading(type="number"), pa.chunked_array([pa.nulls(len(places), pa.float64())]))
     if _repeats(pc.unique(text).drop_null(), len(places) - places.null_count):

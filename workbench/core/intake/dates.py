@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.intake.values import as_number, narrowed
+from workbench.core.intake.values import number_values, narrowed
 
 MONTH_NAMES = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 MONTH_NAME = (
@@ -78,17 +78,17 @@ def dates_from(parts: dict[str, np.ndarray], order: str, zone: int) -> pa.Array:
     return pa.array(days.astype("datetime64[us]") + parts["microseconds"] + shift, mask=~valid)
 
 
-def as_date(cells: pa.Array, order: str = "", zone: int = 0) -> pa.Array:
+def date_values(cells: pa.Array, order: str = "", zone: int = 0) -> pa.Array:
     return dates_from(date_parts(cells), order, zone)
 
 
-def as_iso_date(cells: pa.Array) -> pa.Array:
+def iso_date_values(cells: pa.Array) -> pa.Array:
     return pc.utf8_trim_whitespace(cells).cast(pa.timestamp("us"))
 
 
-def as_serial_date(cells: pa.Array) -> pa.Array:
+def serial_date_values(cells: pa.Array) -> pa.Array:
     """A spreadsheet's count of days, in which 1 January 1970 is 25569."""
-    days = as_number(cells).cast(pa.float64(), False).to_numpy(False)
+    days = number_values(cells).cast(pa.float64(), False).to_numpy(False)
     valid = (days > 60) & (days < 2_958_466)
     seconds = np.round((np.where(valid, days, 0) - 25569) * 86400).astype("int64")
     return pa.array(seconds.astype("datetime64[s]").astype("datetime64[us]"), mask=~valid)

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from workbench.core.intake.cells import Cells
 from workbench.core.intake.looks import UNIT, filled, look
-from workbench.core.intake.values import as_number
+from workbench.core.intake.values import number_values
 
 LAST_ROWS = 30
 JUDGED_COLUMNS = 30
@@ -111,7 +111,7 @@ def _compare(above: Cells, row: list[str], labelled: bool) -> tuple[int, int, in
         if not labelled and len(column) > 1000 and not _towers(column, cell):
             continue
         text = pa.concat_arrays([*column.chunks, pa.array([cell], column.type)])
-        readings = [as_number(text, decimal, unit) for decimal in (".," if "," in cell or "." in cell else ".")]
+        readings = [number_values(text, decimal, unit) for decimal in (".," if "," in cell or "." in cell else ".")]
         numbers = min(readings, key=lambda read: read.null_count).cast(pa.float64(), False).to_numpy(False)
         value, values = numbers[-1], numbers[:-1][np.isfinite(numbers[:-1])]
         if not np.isfinite(value) or not values.any():

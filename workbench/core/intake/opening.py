@@ -113,7 +113,10 @@ class Opened:
             raise Refusal(f"“{self.path.name}” is a web page or XML. Open it in a spreadsheet, and save it as CSV.")
         if not self.options.delimiter and start.startswith(("{", "[")) and (keys := self._keys(start, blocks)):
             encoding = self.text.encoding or "utf-8"
-            self.decided, self.names = self.decided.but(format="json", json_keys=keys), names_in([list(keys)], len(keys))
+            self.decided, self.names = (
+                self.decided.but(format="json", json_keys=keys),
+                names_in([list(keys)], len(keys)),
+            )
             return lambda: batched(json_rows(str(self.path), encoding, keys, self.decided.sheet), len(keys))
         delimiter = self.options.delimiter or dialect.find_delimiter(lines, self.options.quote)
         self.decided = self.decided.but(delimiter=delimiter)

@@ -60,7 +60,8 @@ def read_opened(opened: Opened, batches: int | None = None) -> Intake:
     columns = _Typist(opened, cells, gathered.cells.numbers, receipt).type_all(doubts)
     doubts.of_columns(columns)
     readings = tuple(typed.reading.but(name=name, position=positions[name]) for name, typed in columns.items())
-    decided = decided.but(columns=readings)
+    ordinary = len(decided.delimiter) == 1 and not (opened.text.packed or decided.baskets or decided.sampling)
+    decided = decided.but(columns=readings, plain=ordinary and receipt.is_empty() and decided.first_row <= 2)
     source = Source(
         path=str(opened.path.resolve()),
         options=options,

@@ -67,6 +67,9 @@ class Receipt:
             text = " | ".join(rows[place]).rstrip(" |") if rows else ""
             self.rows.append((int(number), why, text[:2000]))
 
+    def is_empty(self) -> bool:
+        return not self.skipped.total() and not any(changes.listed for changes in self.changes.values())
+
     def summary(self, decided: Decisions) -> str:
         parts = []
         if sampling := decided.sampling:

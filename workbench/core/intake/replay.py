@@ -19,6 +19,8 @@ from workbench.core.lazy import pd
 def reading_call(source: Source) -> Call:
     decided, options = source.decisions, source.options
     positions = [column.position for column in decided.columns]
+    if decided.plain and _suits_pandas(source, positions):
+        return call(read_plain_table, source.path, decided.types, decided.encoding, decided.delimiter)
     given = {
         "positions": positions if positions != list(range(len(positions))) else None,
         "first_row": decided.first_row if decided.first_row > 1 else None,
@@ -28,7 +30,36 @@ def reading_call(source: Source) -> Call:
         "sample": decided.sampling and decided.sampling.cut,
     }
     columns = {column.name: _converter(column, source) for column in decided.columns}
-    return call(read_table, _cells(source), columns, **{name: value for name, value in given.items() if value})
+    return call(table_from_cells, _cells(source), columns, **{name: value for name, value in given.items() if value})
+
+
+def _suits_pandas(source: Source, positions: list[int]) -> bool:
+    options, columns = source.options, source.decisions.columns
+    overridden = options.types or options.keep_blank_rows or options.quote != '"' or options.long_rows != "refuse"
+    iso = all(column.order == "iso" for column in columns if column.type == "date")
+    return iso and not overridden and len(positions) == positions[-1] + 1 > 1 and source.decisions.header_row > 0
+
+
+def read_plain_table(path: str, types: dict[str, str], encoding: str, delimiter: str) -> pd.DataFrame:
+    """`types` names the columns in their order. Only an empty cell is missing."""
+    dtypes = {"category": "category", "text": "string[pyarrow]", "boolean": "boolean", "date": "object"}
+    table = pd.read_csv(
+        path,
+        encoding=encoding,
+        sep=delimiter,
+        header=0,
+        usecols=list(range(len(types))),
+        index_col=False,
+        dtype={place: dtypes[kind] for place, kind in enumerate(types.values()) if kind in dtypes},
+        keep_default_na=False,
+        na_values=[""],
+        skipinitialspace=True,
+        float_precision="round_trip",
+        low_memory=False,
+    ).set_axis(list(types), axis=1)
+    for name in [name for name, kind in types.items() if kind == "date"]:
+        table[name] = np.array(table[name].fillna("NaT").str.strip(), "datetime64[us]")
+    return table
 
 
 def _cells(source: Source) -> Call:
@@ -53,13 +84,13 @@ def _converter(reading: Reading, source: Source) -> Call | Name:
     stored = source.decisions.format == "parquet" and reading.name not in source.options.types
     if stored and reading.type != "category":
         described = (
-            call(without_sentinel, sentinel=reading.sentinel) if reading.sentinel is not None else call(as_stored)
+            call(without_sentinel, sentinel=reading.sentinel) if reading.sentinel is not None else call(stored_values)
         )
     function = Name(described.path)
     return call("functools:partial", function, **described.kwargs) if described.kwargs else function
 
 
-def as_stored(values: pa.Array) -> pa.Array:
+def stored_values(values: pa.Array) -> pa.Array:
     return values
 
 
@@ -76,7 +107,7 @@ def in_batches(rows: Iterator[list[str]], width: int) -> Iterator[pa.Table]:
         yield pa.table(columns_of_rows(some, width)[:width], names=list(map(str, range(width))))
 
 
-def read_table(
+def table_from_cells(
     batches: Iterator[pa.Table],
     columns: dict[str, Callable[[pa.Array], Any]],
     positions: Sequence[int] = (),

@@ -178,6 +178,7 @@ class Decisions(Spec):
     blank_rows_until: int = 0  # Blank rows are kept up to this row.
     columns: tuple[Reading, ...] = ()
     sampling: Sampling | None = None
+    plain: bool = False  # Ordinary delimited text, of which no row was skipped and no cell changed.
 
     @property
     def types(self) -> dict[str, ColumnType]:

@@ -58,13 +58,13 @@ def narrowed(cells: pa.Array) -> pa.Array:
     return rewriting(tidied(cells), f"[{signs}]", lambda cell: cell.translate(NARROW_SIGNS))
 
 
-def as_text(cells: pa.Array) -> pa.Array:
+def text_values(cells: pa.Array) -> pa.Array:
     """Drops what shields a cell from a spreadsheet: the apostrophe of '=1+1, and the wrapping of ="007"."""
     text = blanking(tidied(cells), ["", "?"])
     return rewriting(text, f"""^'{FORMULA_START}|^="\\d+"$""", lambda cell: cell[1:] if cell[0] == "'" else cell[2:-1])
 
 
-def as_written(cells: pa.Array) -> pa.Array:
+def written_values(cells: pa.Array) -> pa.Array:
     """Spaces after a delimiter are not part of a cell."""
     text = pc.utf8_ltrim(cells, " ")
     return pc.if_else(pc.equal(text, ""), None, text)
@@ -75,11 +75,11 @@ def sorted_levels(text: pa.Array) -> pa.DictionaryArray:
     return pa.DictionaryArray.from_arrays(pc.index_in(text, levels), levels)
 
 
-def as_category(cells: pa.Array) -> pa.DictionaryArray:
-    return sorted_levels(as_text(cells))
+def category_values(cells: pa.Array) -> pa.DictionaryArray:
+    return sorted_levels(text_values(cells))
 
 
-def as_boolean(cells: pa.Array) -> pa.Array:
+def boolean_values(cells: pa.Array) -> pa.Array:
     words = pa.array(["false", "true", "no", "yes", "n", "y", "f", "t", "0", "1"], cells.type)
     return pc.bit_wise_and(pc.index_in(pc.utf8_lower(tidied(cells)), words), 1).cast(pa.bool_())
 
@@ -105,7 +105,7 @@ def without_sentinel(numbers: pa.Array, sentinel: float | None) -> pa.Array:
     return pc.if_else(pc.equal(numbers.cast(pa.float64(), safe=False), sentinel), None, numbers)
 
 
-def as_number(cells: pa.Array, decimal: str = ".", unit: str = "", sentinel: float | None = None) -> pa.Array:
+def number_values(cells: pa.Array, decimal: str = ".", unit: str = "", sentinel: float | None = None) -> pa.Array:
     text = bare_numbers(cells, unit)
     text = pc.if_else(pc.match_substring_regex(text, number_pattern(decimal)), text, None)
     for mark in "., '".replace(decimal, ""):
