@@ -90,9 +90,12 @@ def test_the_model_alone_predicts_without_this_package(compared, tmp_path):
         archive.extractall(tmp_path)
     (tmp_path / "workbench.py").write_text("raise SystemExit('The example must not need this package.')")
     environment = {name: value for name, value in os.environ.items() if name != "PANDAS_COPY_ON_WRITE"}
-    subprocess.run([sys.executable, "example.py"], cwd=tmp_path, env=environment, check=True)
-    written = pd.read_csv(tmp_path / "predictions.csv")
     rows = workspace.frame(project.table.upto(0))  # The filter is not applied to rows that are to be scored.
+    rows.drop(columns=run.plan.target).iloc[:, ::-1].to_csv(tmp_path / "new.csv", index=False)
+    both = "import runpy, sys\nfor sys.argv[1:] in [], ['new.csv']: runpy.run_path('example.py', run_name='__main__')"
+    ran = subprocess.run([sys.executable, "-c", both], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert "probability_yes" in ran.stdout, ran.stderr
+    written = pd.read_csv(tmp_path / "predictions.csv")
     expected = Trained(workspace, run).final_model().answers(rows[list(run.plan.columns)])
     np.testing.assert_allclose(written[["probability_no", "probability_yes"]], expected)
     assert list(written.prediction == "yes") == list(expected[:, 1] >= 0.2)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Iterable
 from typing import Any
 
 from workbench.core import intake
 from workbench.core.lazy import pd
 from workbench.core.table import Table
 from workbench.core.workspace import Workspace
-from workbench.export.code import Code, Program, comment, substituted
+from workbench.export.code import Program, comment
 
 
 class Script:
@@ -28,23 +29,27 @@ class Script:
     def remark(self, *texts: str) -> None:
         self.lines += [comment(line) for text in texts for line in textwrap.wrap(text, 94)]
 
-    def table(self, table: Table, path: Code | None = None, new_rows: bool = False) -> str:
-        """Add the code that makes a table, and return its variable. `new_rows` skips the steps that drop rows."""
-        if table.key in self._tables and not new_rows:
-            return self._tables[table.key]
-        name = f"table_{len(self._tables) + 1}" if self._tables else "table"
+    def table(self, table: Table) -> str:
+        """Add the code that makes a table, and return its variable."""
+        if table.key not in self._tables:
+            name = self.variable(table.key)
+            self.assign(name, intake.reading_call(table.source), caption=f"Read {table.name}")
+            self.apply(name, table, (number for number, step in enumerate(table.steps) if step.enabled))
+        return self._tables[table.key]
+
+    def variable(self, key: str) -> str:
+        """Name a table. Before the first, pandas is set to behave as it does here."""
         if not self._tables and int(pd.__version__.split(".")[0]) < 3:
             self.lines.append(f"{self.program.module('pandas', 'pd')}.options.mode.copy_on_write = True")
-        self._tables[f"new {table.key}" if new_rows else table.key] = name
-        reading = intake.reading_call(table.source)
-        reading = substituted(reading, table.source.path, path) if path else reading
-        self.assign(name, reading, caption=f"Read {table.name}")
+        return self._tables.setdefault(key, f"table_{len(self._tables) + 1}" if self._tables else "table")
+
+    def apply(self, name: str, table: Table, numbers: Iterable[int]) -> None:
+        """Add the code that applies some of a table's steps to a variable."""
         self.workspace.whole_frame(table)
-        for number, step in enumerate(table.steps):
-            if step.enabled and not (new_rows and step.on_new_rows == "skip"):
-                described = step.call(self.workspace.frame(table.upto(number)), self.workspace)
-                self.assign(name, described, name, caption=step.caption())
-        return name
+        for number in numbers:
+            step = table.steps[number]
+            described = step.call(self.workspace.frame(table.upto(number)), self.workspace)
+            self.assign(name, described, name, caption=step.caption())
 
     def take(self) -> str:
         """The lines so far, which are then forgotten."""
