@@ -6,7 +6,6 @@ import statistics
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.run import Run, Standing
@@ -93,9 +92,8 @@ class Story:
     def _data(self) -> Iterator[Block]:
         for table in {table.source.id: table for table in find(self.table, Table)}.values():
             source, read = table.source, self.workspace.source_table(table.source)
-            name = Path(source.path).name or table.name
             size = f"{count(read.num_rows, 'row')} and {count(read.num_columns, 'column')}"
-            yield Paragraph(f"{size} were read from “{name}”.")
+            yield Paragraph(f"{size} were read from “{source.name}”.")
             yield Paragraph(f"How it was read: {source.summary.rstrip('.')}.", "faint")
             yield from (Paragraph(note.message, "warning") for note in source.notes)
         schema = self.workspace.schema(self.table)
@@ -135,6 +133,8 @@ class Story:
     def _caveats(self) -> Iterator[Block]:
         effects = zip(self.table.steps, self.workspace.effects(self.table), strict=True)
         said = [f"A step no longer applies, and was passed over: {s.caption()}." for s, e in effects if e.broken]
+        if sampling := self.table.source.decisions.sampling:
+            said += [f"Only a random sample was read: {sampling.rows:,} of the file's {count(sampling.of, 'row')}."]
         said += [STALE] if self._stale else []
         said += _cautions(self.run) if self.run else []
         said += [*self.gaps, "The findings show what goes together in these rows. They do not show what causes what."]
