@@ -102,10 +102,10 @@ def _texts(cells: list[Any], exact: bool) -> list[str]:
     """Numbers of one size share their decimals, so that a column of scores lines up."""
     numbers = [cell for cell in cells if _is_number(cell) and math.isfinite(cell)]
     sizes = [abs(value) for value in numbers if value] or [1]
-    decimals = None
-    if 0.01 <= max(sizes) < 1e15 and (max(sizes) <= 100 * min(sizes)):
+    low, high, decimals = min(sizes), max(sizes), None
+    if 0.01 <= high < 1e15 and (high <= 20 * low or (low >= 1e-4 and high <= 1)):
         needed = max(len(number(size).partition(".")[2]) for size in sizes)
-        decimals = min(needed, max(0, 3 - math.floor(math.log10(max(sizes)))))
+        decimals = min(needed, 4 if high <= 1 else max(0, 3 - math.floor(math.log10(high))))
     exact = exact or all(value == int(value) and int(value) in YEARS for value in numbers)
 
     def text(cell: Any) -> str:

@@ -37,7 +37,7 @@ def current_run(project: Project) -> Run | None:
 
 def default_title(project: Project) -> str:
     run = current_run(project)
-    return f"Predicting {run.plan.target}" if run else f"What {project.table.name} holds" if project.table else ""
+    return f"Predicting {run.plan.target}" if run else "Data report"
 
 
 def outline(project: Project, table: Table, schema: Schema) -> list[Entry]:
