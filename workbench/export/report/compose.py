@@ -42,7 +42,9 @@ def compose(workspace: Workspace, project: Project, medium: Medium, known: Exhib
         raise Refusal("There is nothing to report yet. Open a file first.")
     entries = outline(project, table, workspace.schema(table))
     profile = View(analysis=Profile(), table=table, target=project.experiment.target or None)
-    views = {key_of(view): view for view in (profile, *(entry.view for entry in entries if entry.view))}
+    wanted = {"quality": profile} | {entry.key: entry.view for entry in entries if entry.view}
+    keys = {name: key_of(view) for name, view in wanted.items()}
+    views = {keys[name]: view for name, view in wanted.items()}
     known = {} if known is None else known
     for key in known.keys() - views.keys():
         del known[key]
@@ -51,12 +53,13 @@ def compose(workspace: Workspace, project: Project, medium: Medium, known: Exhib
             progress.report("Drawing the report", done, len(views))
             known[key] = _exhibit(workspace, view, medium)
 
-    exhibits = {entry.key: known[key_of(entry.view)] for entry in entries if entry.view}
+    exhibits = {entry.key: known[keys[entry.key]] for entry in entries if entry.view}
     left_out = {entry.key: entry.unavailable for entry in entries if entry.unavailable}
     left_out |= {key: exhibit.failure for key, exhibit in exhibits.items() if exhibit.failure}
     missed = [e for e in entries if e.key in left_out and (e.added or not exhibits[e.key].refused)]
     gaps = [f"“{entry.heading}” is left out. {left_out[entry.key]}" for entry in missed]
-    story = Story(workspace, project, table, current_run(project), known[key_of(profile)].warnings, gaps)
+    warnings = None if known[keys["quality"]].failure else known[keys["quality"]].warnings
+    story = Story(workspace, project, table, current_run(project), warnings, gaps)
 
     def blocks(entry: Entry) -> list[Block]:
         if entry.note:

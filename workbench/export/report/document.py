@@ -14,7 +14,7 @@ from workbench.core.words import count, number, shorten
 
 Cell = str | bool | int | float | datetime.date | None
 CHART = Look(660, 370, scale=2)
-YEARS = range(1000, 2200)
+YEARS = range(1800, 2101)
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def _texts(cells: list[Any], exact: bool) -> list[str]:
     if 0.01 <= high < 1e15 and (high <= 20 * low or (low >= 1e-4 and high <= 1)):
         needed = max(len(number(size).partition(".")[2]) for size in sizes)
         decimals = min(needed, 4 if high <= 1 else max(0, 3 - math.floor(math.log10(high))))
-    exact = exact or all(value == int(value) and int(value) in YEARS for value in numbers)
+    exact = exact or (len(set(numbers)) > 2 and all(value in YEARS for value in numbers))
 
     def text(cell: Any) -> str:
         if isinstance(cell, datetime.datetime):

@@ -35,7 +35,7 @@ class Story:
     project: Project
     table: Table
     run: Run | None
-    warnings: Sequence[str]  # The profile's.
+    warnings: Sequence[str] | None  # The profile's, where it could be made.
     gaps: Sequence[str]  # Sentences on the views that are left out.
 
     def tell(self, key: str) -> list[Block]:
@@ -55,7 +55,7 @@ class Story:
     def warnings_told(self) -> set[str]:
         """What the standard sections warn of, and a view need not repeat."""
         notes = (*self.table.source.notes, *(self.run.notes if self.run else ()))
-        return {*self.warnings, *(note.message for note in notes)}
+        return {*(self.warnings or ()), *(note.message for note in notes)}
 
     @property
     def _stale(self) -> bool:
@@ -71,7 +71,10 @@ class Story:
             figures["Models compared"] = str(len(run.scored))
             figures[f"{run.plan.ranked_by.label} in validation"] = _score(run.score())
         else:
-            figures |= {"Values missing": share, "Quality warnings": f"{len(self.warnings):,}"}
+            figures |= {
+                "Values missing": share,
+                "Quality warnings": "?" if self.warnings is None else str(len(self.warnings)),
+            }
         yield Headline(figures)
         if run:
             yield Paragraph(" ".join(_result(run)))
@@ -103,7 +106,8 @@ class Story:
 
     def _quality(self) -> Iterator[Block]:
         if not self.warnings:
-            yield Paragraph("The check of the data's quality raised no warning.")
+            outcome = "could not be made" if self.warnings is None else "raised no warning"
+            yield Paragraph(f"The check of the data's quality {outcome}.")
             return
         yield Bullets(self.warnings[:MOST_WARNINGS])
         if (more := len(self.warnings) - MOST_WARNINGS) > 0:
