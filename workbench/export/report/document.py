@@ -13,7 +13,7 @@ from workbench.core.figures.render import Draw
 from workbench.core.words import count, number, shorten
 
 Cell = str | bool | int | float | datetime.date | None
-CHART = Look(660, 370, scale=2)
+CHART = Look(740, 360, scale=2)  # Two fit on a page, with their words.
 YEARS = range(1800, 2101)
 
 

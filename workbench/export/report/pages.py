@@ -10,7 +10,7 @@ from typing import Any
 from workbench.export.report.document import CHART, Block, Bullets, Chart, Document, Grid, Headline, Paragraph, Section
 from workbench.export.report.lettering import RAISED, width, wrap
 
-WIDTH, HEIGHT, LEFT, TOP, BOTTOM = 595, 842, 50, 54, 782
+WIDTH, HEIGHT, LEFT, TOP, BOTTOM = 595, 842, 50, 48, 790
 ROOM = WIDTH - 2 * LEFT
 INK, FAINT, ACCENT, RULE, TINT, WARNING = "#1f2933", "#5f6b78", "#0072b2", "#d9dee4", "#f1f6fa", "#fff5dd"
 BODY, SMALL, LEADING, PADDING = 10, 8, 1.5, 5
@@ -87,8 +87,8 @@ def paginate(document: Document) -> Pages:
         pages.put(strip)
     for number, sheet in enumerate(pages.sheets, start=1):
         folio = f"{number} of {len(pages.sheets)}"
-        sheet.append(Text(LEFT, HEIGHT - 32, wrap(document.title, ROOM - 60, SMALL)[0], SMALL, FAINT))
-        sheet.append(Text(LEFT + ROOM - width(folio, SMALL), HEIGHT - 32, folio, SMALL, FAINT))
+        sheet.append(Text(LEFT, HEIGHT - 28, wrap(document.title, ROOM - 60, SMALL)[0], SMALL, FAINT))
+        sheet.append(Text(LEFT + ROOM - width(folio, SMALL), HEIGHT - 28, folio, SMALL, FAINT))
     return pages
 
 
