@@ -187,7 +187,7 @@ def _ranking(run: Run) -> Iterator[Block]:
     plan, metric = run.plan, run.plan.ranked_by
     others = [name for name in ALSO_SHOWN if name != plan.metric and METRICS[name].task == plan.task][:2]
     best = "highest" if metric.higher_is_better else "lowest"
-    yield Paragraph(f"The models are ranked by {metric.label}, the {best} first.")
+    yield Paragraph(f"The models are ranked by {metric.label}, the {best} first. {_about(run.standing())}")
 
     def row(standing: Standing) -> Sequence[Cell]:
         folds = [score for score in standing.fold_scores.get(plan.metric, ()) if score is not None]
@@ -206,6 +206,11 @@ def _ranking(run: Run) -> Iterator[Block]:
     yield _without_blank_columns("Leaderboard", [*header, "Remarks"], [row(standing) for standing in run.board])
     if plan.folds > 1:
         yield Paragraph("A score is the mean over the folds, and its spread is their standard deviation.", "faint")
+
+
+def _about(chosen: Standing) -> str:
+    settings = chosen.model.but(name="").settings()
+    return f"The chosen one is {chosen.name}{f' ({settings})' if settings else ''}. {chosen.model.about()}"
 
 
 def _cautions(run: Run) -> Iterator[str]:

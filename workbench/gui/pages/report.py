@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtGui import QHideEvent
+
 from workbench.core.evaluation.run import Run
 from workbench.core.notes import Action, Note
 from workbench.core.project import Project
@@ -66,6 +68,11 @@ class ReportPage(Page):
             self.outline.display(project.report, entries, default_title(project), left_out)
             self._request(project.but(page="Report", views={}))
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.preview.pages is None:  # Unfinished, so it need not hold a worker, and starts again next time.
+            self._asked = None
+            self.session.pool.abandon(self)
+
     def _request(self, project: Project) -> None:
         def show(shown: Preview) -> None:
             self._shown = shown
@@ -79,7 +86,7 @@ class ReportPage(Page):
             self.session.failed(failure)
 
         def cancelled() -> None:
-            self.preview.display(None, "The preview was cancelled. It is drawn again when the report changes.")
+            self.preview.display(None, "The preview was cancelled. It is drawn when you next come to this page.")
 
         if project != self._asked:
             if self._asked is None or project.but(report=self._asked.report) != self._asked:
