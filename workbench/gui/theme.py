@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication
 from workbench.core.figures.style import DARK, FONTS, LIGHT
 from workbench.core.files import RESOURCES
 
-_SURFACES = ("window", "line", "faint", "accent", "on_accent", "tint", "warning", "error")
-_LIGHT = ("#f4f6f8", "#d9dee4", "#5f6b78", "#0072b2", "#ffffff", "#dcecf7", "#fff5dd", "#fde8e6")
-_DARK = ("#14181d", "#363e48", "#9aa5b1", "#56b4e9", "#0d1b26", "#213b4f", "#3a3118", "#472321")
+_SURFACES = ("window", "line", "faint", "off", "accent", "on_accent", "tint", "warning", "error")
+_LIGHT = ("#f4f6f8", "#d9dee4", "#5f6b78", "#a3acb6", "#0072b2", "#ffffff", "#dcecf7", "#fff5dd", "#fde8e6")
+_DARK = ("#14181d", "#363e48", "#9aa5b1", "#5d6773", "#56b4e9", "#0d1b26", "#213b4f", "#3a3118", "#472321")
 PALETTES = {
     dark: {**dict(zip(_SURFACES, surfaces, strict=True)), "paper": chart.paper, "ink": chart.ink, "grid": chart.grid}
     for dark, surfaces, chart in ((False, _LIGHT, LIGHT), (True, _DARK, DARK))

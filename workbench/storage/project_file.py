@@ -20,11 +20,13 @@ from typing import Any
 
 from workbench.core.errors import Refusal
 from workbench.core.files import replacing
+from workbench.core.intake.source import Source
 from workbench.core.lazy import pa
 from workbench.core.project import Project
 from workbench.core.spec import KINDS, TAG, decode, encode
 from workbench.core.store import Store, read_arrow
 from workbench.core.versions import versions
+from workbench.storage.settings import recall, remember
 
 SUFFIX = ".wbench"
 FORMAT = 1
@@ -33,16 +35,19 @@ MOST_JSON = 256 * 2**20
 CHUNK = 2**20
 OWNER = re.compile(r"[0-9A-Za-z]{8,64}")
 MEMBER = re.compile(r"(kept|cache)/\w[\w.-]{0,200}")
+OWN_FILES, MOST_OWN_FILES = "own_files", 1000
 STALE_DRAFT = 600  # Seconds after which a half-written file is not another window's save.
 
 
 def contents_of(project: Project) -> dict[str, Any]:
-    return {"format": FORMAT, "versions": versions(), "project": encode(project)}
+    return {"format": FORMAT, "project": encode(project)}
 
 
-def project_in(contents: dict[str, Any]) -> Project:
+def project_in(contents: dict[str, Any], own: bool = False) -> Project:
     from workbench.core import catalogues  # noqa: F401  Registers every kind that a project may name.
 
+    if not own:
+        _forget_strange_files(contents)
     project = decode(contents["project"])
     if not isinstance(project, Project) or not all(map(OWNER.fullmatch, project.owners())):
         raise ValueError("not a project")
@@ -56,12 +61,14 @@ def save_project(project: Project, store: Store, path: Path) -> None:
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     if _absent_sources(project, store.root):
         raise Refusal("The project's working copy of its data was deleted, so nothing was saved. Open the data again.")
+    contents = {"versions": versions(), **contents_of(project)}
+    _note_own_files(contents)
     _remove_stale_drafts(path.parent)
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         if path.exists():
             with suppress(OSError):  # Not every disk has permissions.
                 shutil.copymode(path, draft)
-        archive.writestr(CONTENTS, json.dumps(contents_of(project)), zipfile.ZIP_DEFLATED, 1)
+        archive.writestr(CONTENTS, json.dumps(contents), zipfile.ZIP_DEFLATED, 1)
         for file in _saved_files(project, store):
             evicted = (FileNotFoundError,) if file.parent.name == "cache" else ()
             member = f"{file.parent.name}/{file.name}"
@@ -72,7 +79,7 @@ def save_project(project: Project, store: Store, path: Path) -> None:
 def load_project(path: Path, store: Store) -> Project:
     """The store is changed only once the whole file has proved sound."""
     with _opened(path) as archive, tempfile.TemporaryDirectory(prefix=".", dir=store.root) as folder:
-        project = project_in(_forgetting_paths(_contents(archive, path)))
+        project = project_in(_contents(archive, path))
         staged, owners = Store(Path(folder)), tuple(project.owners())
         members = [member for member in archive.infolist() if member.filename != CONTENTS and not member.is_dir()]
         if not all(MEMBER.fullmatch(member.filename) for member in members):
@@ -93,8 +100,6 @@ def load_project(path: Path, store: Store) -> Project:
 
 def source_paths(path: Path) -> list[str]:
     """Where a saved project's tables were read from."""
-    from workbench.core.intake.source import Source
-
     with _opened(path) as archive:
         specs = _specs_in(_contents(archive, path))
         return [str(spec["path"]) for spec in specs if spec[TAG] == Source.kind]
@@ -140,18 +145,27 @@ def _specs_in(data: Any) -> Iterator[dict[str, Any]]:
             yield from _specs_in(part)
 
 
-def _forgetting_paths(contents: dict[str, Any]) -> dict[str, Any]:
-    """A view that names a file would read it as soon as it is shown, so the analyst chooses that file again."""
-    from workbench.core import catalogues  # noqa: F401
-
+def _file_options(contents: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each stored spec that has an option naming a file, with that option's key."""
     specs = [spec for spec in _specs_in(contents) if spec[TAG] in KINDS]
     hints = {kind: KINDS[kind].hints() for kind in {spec[TAG] for spec in specs}}
     for spec in specs:
-        for name, hint in hints[spec[TAG]].items():
-            if hint.editor == "file":
-                spec.pop(name, None)
-                spec.pop(f"@{name}", None)  # Which `decode` reads as the same field.
-    return contents
+        for key in list(spec):
+            if (hint := hints[spec[TAG]].get(key.removeprefix("@"))) and hint.editor == "file":  # As `decode` reads it.
+                yield spec, key
+
+
+def _forget_strange_files(contents: dict[str, Any]) -> None:
+    """A view reads the file that it names as soon as it is shown. Only the ones that this user chose may stay."""
+    own: list[str] = recall(OWN_FILES, [])
+    for spec, key in _file_options(contents):
+        if spec[key] not in own:
+            del spec[key]
+
+
+def _note_own_files(contents: dict[str, Any]) -> None:
+    if named := [spec[key] for spec, key in _file_options(contents) if spec[key]]:
+        remember(OWN_FILES, list(dict.fromkeys([*named, *recall(OWN_FILES, named)]))[:MOST_OWN_FILES])
 
 
 def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, place: Path) -> None:

@@ -137,7 +137,7 @@ def restore(folder: Path, store: Store) -> tuple[Project, Origin | None]:
     """Bring abandoned work into a store. Its own folder stays whole, in case this is cut short too."""
     contents = json.loads((folder / AUTOSAVE).read_bytes())
     try:
-        project = project_in(contents)
+        project = project_in(contents, own=True)
     except ValueError as error:
         raise Refusal(f"The unsaved work on “{contents['name']}” is damaged, and cannot be recovered.") from error
     for file in Store(folder).files_of(project.owners()):
