@@ -1,6 +1,5 @@
 """What surrounds the pages: search, preferences, help, messages and the keyboard."""
 
-import os
 import subprocess
 import sys
 import threading
@@ -61,7 +60,12 @@ def test_the_shell(analyst, tmp_path, monkeypatch, request):
     search = analyst.find(Search)
     listed = {command.name for command in search.matches}
     views = [kind for kinds in ANALYSES.values() for kind in kinds if kind.needs_run or kind.suits(session.scope())]
-    assert listed >= {"Save", "Report", "Preferences…", *(kind.label for kind in (*views, *TABLE_STEPS, *FEATURE_STEPS))}
+    assert listed >= {
+        "Save",
+        "Report",
+        "Preferences…",
+        *(kind.label for kind in (*views, *TABLE_STEPS, *FEATURE_STEPS)),
+    }
     analyst.qtbot.keyClick(search.line, Qt.Key.Key_Down)
     assert search.list.currentIndex().row() == 1
     analyst.type("Search", "distrib")

@@ -124,7 +124,10 @@ def test_a_faulty_file_is_refused_and_leaves_nothing(fault, saved, workspace, tm
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["bad.wbench"]
 
 
-@given(place=st.floats(0, 1, exclude_max=True) | st.floats(0.99, 1, exclude_max=True), byte=st.none() | st.binary(min_size=1, max_size=4))
+@given(
+    place=st.floats(0, 1, exclude_max=True) | st.floats(0.99, 1, exclude_max=True),
+    byte=st.none() | st.binary(min_size=1, max_size=4),
+)
 def test_damage_anywhere_is_refused_or_harmless(saved, place, byte):
     _, project, path = saved
     whole = path.read_bytes()

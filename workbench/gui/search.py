@@ -1,5 +1,6 @@
 """The command search: every menu entry, button, view, step and table, found by a few typed letters."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -51,7 +52,7 @@ def commands(window: QMainWindow, session: Session) -> list[Command]:
         found = [*_of_catalogues(session), *_of_project(session), *found]
     for button in window.centralWidget().findChildren(QPushButton):
         if button.isVisible() and button.isEnabled() and button.text() and not button.menu():
-            found.append(Command(button.text().replace("&&", "&"), "On this page", button.click))
+            found.append(Command(_plain(button.text()), "On this page", button.click))
     return found
 
 
@@ -59,9 +60,12 @@ def _of_menu(menu: QMenu) -> Iterator[Command]:
     for action in menu.actions():
         if action.isEnabled() and not action.isSeparator() and not action.menu():
             keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            yield Command(
-                action.iconText(), " · ".join(filter(None, [menu.menuAction().iconText(), keys])), action.trigger
-            )
+            yield Command(_plain(action.text()), f"{_plain(menu.title())} · {keys}".strip(" ·"), action.trigger)
+
+
+def _plain(text: str) -> str:
+    """Without the marks of shortcut letters."""
+    return re.sub("&(.)", r"\1", text)
 
 
 def _of_catalogues(session: Session) -> Iterator[Command]:

@@ -5,7 +5,6 @@ from pathlib import Path
 from workbench.core import intake, replay
 from workbench.core.evaluation.run import Run
 from workbench.core.evaluation.trained import Trained
-from workbench.core.files import replacing
 from workbench.core.frames import to_arrow
 from workbench.core.intake.source import ImportOptions
 from workbench.core.notes import Note
@@ -13,7 +12,6 @@ from workbench.core.outputs import Output
 from workbench.core.project import Project
 from workbench.core.table import Table
 from workbench.core.workspace import TableState, Workspace
-from workbench.export.script import script_for
 from workbench.storage import project_file
 from workbench.storage.origin import Origin
 
@@ -37,12 +35,6 @@ def write_table(workspace: Workspace, table: Table, path: Path) -> None:
 
 def write_output(workspace: Workspace, output: Output, path: Path) -> None:
     output.write(workspace, path)
-
-
-def write_script(workspace: Workspace, run: Run, path: Path) -> None:
-    text = script_for(workspace, run)
-    with replacing(path) as draft:
-        draft.write_text(text, "utf-8")
 
 
 def save_project(workspace: Workspace, project: Project, path: Path) -> Origin:

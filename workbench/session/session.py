@@ -299,10 +299,12 @@ class Session:
         self.drafted = step
         self.go("Prepare")
 
-    def add_to_report(self, view: View) -> None:
+    def add_to_report(self, view: View, tables: bool = False) -> None:
+        """With `tables`, the report prints the view's tables under its chart."""
         run_id, model = (view.run.id, view.run.chosen) if view.run else (None, None)
         item = Added(table_id=view.table.id, run_id=run_id, model=model, analysis=view.analysis)
-        self.edit(f"Add {view.analysis.label} to the report", self.project.but(report=self.project.report.adding(item)))
+        report = self.project.report.adding(item, tables)
+        self.edit(f"Add {view.analysis.label} to the report", self.project.but(report=report))
         self.told(f"Added {view.analysis.label} to the report.")
 
     def set_experiment(self, experiment: Experiment) -> None:

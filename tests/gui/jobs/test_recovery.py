@@ -7,6 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 from PySide6.QtWidgets import QApplication
+from pytestqt.qt_compat import qt_api
 from pytestqt.qtbot import QtBot
 
 from tests.analyst import Analyst
@@ -69,6 +70,7 @@ def test_work_outlives_a_kill(crashed, analyst, workspace, tmp_path):
 
 
 if __name__ == "__main__":
+    qt_api.set_qt_api("pyside6")
     app = QApplication([])
     before_the_crash(Analyst(QtBot(None), pytest.MonkeyPatch()), Path(sys.argv[1]))
     print("ready", flush=True)
