@@ -53,7 +53,9 @@ class Keeper:
         elif session.unsaved:
             answers: dict[str, Then] = {"Save": lambda: session.save_wanted(again), DISCARD: then}
             session.asked(
-                Question(f"Save your work on “{session.name}”?", "Unsaved changes are lost.", answers, "Save")
+                Question(
+                    f"Save your work on “{session.name}”?", "Your changes will be lost otherwise.", answers, "Save"
+                )
             )
         else:
             then()
