@@ -3,6 +3,7 @@
 import gc
 import importlib
 import pkgutil
+import sys
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,6 +19,7 @@ FIRST_PAINT = 200  # Milliseconds after which a window that is not painted, as a
 
 
 def run_window(files: list[str]) -> int:
+    sys.setswitchinterval(0.0003)  # Each of a repaint's many calls into Python waits this long for a busy thread.
     app = QApplication(["Workbench"])
     app.setApplicationName("Workbench")
     preferences: dict[str, str] = recall("preferences", {})
@@ -42,8 +44,9 @@ def _loading(window: Window, files: list[str]) -> Iterator[int]:
     """Short pieces of work, each followed by the milliseconds for which the event loop then runs."""
     yield from _in_background(window, "workbench.session", "workbench.core.catalogues")
     yield from _modules_of("workbench.gui.widgets")
-    importlib.import_module("workbench.gui.desk")
-    yield 0
+    for module in ("desk", "files", "menus"):
+        importlib.import_module(f"workbench.gui.{module}")
+        yield 0
     window.furnish()
     yield 0
     if window.closed:
@@ -61,7 +64,7 @@ def _loading(window: Window, files: list[str]) -> Iterator[int]:
 
 
 def _in_background(window: Window, *modules: str) -> Iterator[int]:
-    """For modules that know no Qt. Python hands its lock to the window's thread every few milliseconds."""
+    """For modules that know no Qt."""
     thread = threading.Thread(target=lambda: [importlib.import_module(name) for name in modules])
     window.loading = thread
     thread.start()

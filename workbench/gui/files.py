@@ -62,4 +62,4 @@ class Files:
 
     def _note(self, path: Path) -> None:
         if not any(path.is_relative_to(own) for own in (RESOURCES, self.session.store.root)):
-            note_recent(path)
+            self.session.keeper.sitting.later(lambda: note_recent(path))

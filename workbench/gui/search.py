@@ -8,7 +8,6 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
-    QApplication,
     QHeaderView,
     QLineEdit,
     QMainWindow,
@@ -125,8 +124,8 @@ class Search(Dialog):
         self._filter("")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in MOVES and event.spontaneous():
-            QApplication.sendEvent(self.list, QKeyEvent(event.type(), event.key(), event.modifiers()))
+        if event.key() in MOVES:
+            self.list.keyPressEvent(event)
         else:
             super().keyPressEvent(event)
 

@@ -59,7 +59,7 @@ class Sitting:
     def close(self) -> None:
         self._newest += 1
         self._writer.shutdown()
-        self._sweeper.shutdown(cancel_futures=True)
+        self._sweeper.shutdown()
         _remove(self.folder, self._lock)
 
     def _write(self, number: int, project: Project | None, origin: Origin | None, replaces: Abandoned | None) -> None:
