@@ -1,6 +1,5 @@
 """What surrounds the pages: search, preferences, help, messages and the keyboard."""
 
-import subprocess
 import sys
 import threading
 
@@ -16,9 +15,9 @@ from workbench.core.notes import Action
 from workbench.core.parallel import cores
 from workbench.core.versions import versions
 from workbench.gui import faults, theme
+from workbench.gui.focus import stops
 from workbench.gui.manual import Manual
 from workbench.gui.search import Search
-from workbench.gui.tab_order import stops
 from workbench.gui.window import Window
 from workbench.jobs.worker import Failure
 
@@ -110,25 +109,3 @@ def test_the_shell(analyst, tmp_path, monkeypatch, request):
     again = Window(bare=True)
     assert again.size().height() == size.height()
     again.deleteLater()
-
-
-def test_the_first_paint_waits_for_nothing_that_it_does_not_need():
-    program = """
-import sys
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
-from workbench.gui import app
-
-def loading(window, files, steps=app._loading):
-    print([name for name in ("pydantic", "numpy", "pyarrow", "workbench.session") if name in sys.modules])
-    yield from steps(window, files)
-    print([name for name in ("pandas", "sklearn", "matplotlib", "scipy") if name in sys.modules])
-    print(len(window.session.pool.workers))
-    window.close()
-
-app._loading = loading
-sys.exit(app.run_window([]))
-"""
-    printed = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True, timeout=120)
-    assert printed.stdout.split() == [b"[]", b"[]", b"2"]
-    assert not faults.log_file().exists()

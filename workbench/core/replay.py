@@ -29,6 +29,10 @@ class Swap:
     runs: list[Run]  # To be compared again, each already holding its table as it would be.
 
     def applied(self, project: Project, runs: list[Run]) -> Project:
+        """Results on the data that is replaced stay. Older ones go, or each month would add its data to the file."""
+        if runs and (old := project.table_by_id(self.table.id)):
+            stay = (run for run in project.runs if run.table.id != old.id or run.table.source.id == old.source.id)
+            project = project.but(runs=tuple(stay))
         project = project.with_table(self.table)
         for run in runs:
             project = project.with_run(run)

@@ -54,6 +54,8 @@ def _loading(window: Window, files: list[str]) -> Iterator[int]:
     window.session.pool.warm_up()
     for file in files:
         window.open(Path(file))
+    if files:  # The welcome page, which would offer it, is passed over.
+        window.files.offer_recovery(window.banner)
     yield from _in_background(window, "numpy", "pyarrow", "pyarrow.compute", "psutil")
     yield from _modules_of("workbench.gui.editors")
     yield from _modules_of("workbench.gui.pages")

@@ -10,6 +10,7 @@ from workbench.core.catalogues import ANALYSES
 from workbench.core.lazy import pa
 from workbench.core.words import count
 from workbench.gui import theme
+from workbench.gui.pages.welcome import WelcomePage
 from workbench.gui.widgets.banner import Banner
 from workbench.gui.widgets.editors import ComboBox
 from workbench.gui.widgets.grid import Grid
@@ -24,7 +25,7 @@ class Desk(QWidget):
         super().__init__()
         self.session, self.stack, self._names = session, stack, pages
         self._pages: dict[str, QWidget] = {}
-        self._welcome = stack.currentWidget()
+        self._welcome = stack.findChildren(WelcomePage)[0]
         self.navigation, self.tables, self.first_rows = QListWidget(), ComboBox(), Grid()
         self.banner, self.job_bar, self._size = Banner(session), JobBar(session), label(role="faint", wrap=False)
         self.navigation.setProperty("role", "navigation")

@@ -7,12 +7,15 @@ from PySide6.QtWidgets import QWidget
 from workbench.core.files import RESOURCES
 from workbench.core.outputs import TABLE_FORMATS, Output
 from workbench.gui import dialogs
+from workbench.gui.focus import finish_typing
 from workbench.gui.swap import SwapDialog
+from workbench.gui.widgets.banner import Banner
 from workbench.jobs import tasks
 from workbench.session import Question, Session
 from workbench.session.signals import Then
 from workbench.storage.project_file import SUFFIX
 from workbench.storage.settings import note_recent
+from workbench.storage.sitting import abandoned
 
 TABLES = "*.csv *.tsv *.txt *.data *.dat *.gz *.zip *.xlsx *.xls *.ods *.parquet *.jsonl"
 
@@ -30,17 +33,23 @@ class Files:
         if path := dialogs.ask_to_open(self.window, "Open", f"Tables and projects ({TABLES} *{SUFFIX});;All files (*)"):
             self.session.open(path)
 
+    def offer_recovery(self, banner: Banner) -> None:
+        if found := abandoned():
+            banner.offer(found[0].offer, "Recover it", lambda: self.session.keeper.recover(found[0]))
+
     def replace_data(self) -> None:
         if path := dialogs.ask_to_open(self.window, "Replace the data", f"Tables ({TABLES});;All files (*)"):
             SwapDialog(self.window, self.session, path).open()
 
     def save(self, then: Then | None = None) -> None:
+        finish_typing()
         if self.session.path:
             self.session.save(self.session.path, then)
         else:
             self.save_as(then)
 
     def save_as(self, then: Then | None = None) -> None:
+        finish_typing()
         stem = Path(self.session.name).stem
         if chosen := dialogs.ask_to_save(self.window, "Save the project", stem, f"Workbench project (*{SUFFIX})"):
             path = chosen if chosen.suffix.lower() == SUFFIX else chosen.with_name(chosen.name + SUFFIX)

@@ -19,7 +19,8 @@ from workbench.session import Session
 from workbench.storage.settings import recent_files, remember
 from workbench.storage.sitting import abandoned
 
-Key, Role = QKeySequence.StandardKey, QAction.MenuRole
+Key = QKeySequence.StandardKey
+Role = QAction.MenuRole
 
 
 class Menus(QObject):
@@ -68,7 +69,8 @@ class Menus(QObject):
     def tool_buttons(self) -> list[QToolButton]:
         buttons = []
         for name, action in self._tools().items():
-            buttons.append(QToolButton(autoRaise=True, iconSize=QSize(18, 18)))
+            buttons.append(QToolButton(autoRaise=True))
+            buttons[-1].setIconSize(QSize(18, 18))
             buttons[-1].setDefaultAction(action)
             buttons[-1].setAccessibleName(name.title())
         return buttons

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from workbench.core.analyses.base import Analysis
 from workbench.core.catalogues import ANALYSES, FEATURE_STEPS, TABLE_STEPS
-from workbench.core.steps.base import FeatureStep, TableStep
+from workbench.core.steps.base import FeatureStep, Step, TableStep
 from workbench.gui import theme
 from workbench.gui.dialogs import Dialog
 from workbench.gui.widgets.form import new_spec
@@ -49,8 +49,9 @@ def commands(window: QMainWindow, session: Session) -> list[Command]:
     found = [command for menu in window.menuBar().findChildren(QMenu) for command in _of_menu(menu)]
     if session.state():
         found = [*_of_catalogues(session), *_of_project(session), *found]
-    for button in window.centralWidget().findChildren(QPushButton):
-        if button.isVisible() and button.isEnabled() and button.text() and not button.menu():
+    for button in window.findChildren(QPushButton):
+        usable = button.isVisible() and button.isEnabled() and button.window() is window
+        if usable and button.text() and not button.menu():
             found.append(Command(_plain(button.text()), "On this page", button.click))
     return found
 
@@ -74,7 +75,7 @@ def _of_catalogues(session: Session) -> Iterator[Command]:
         used = session.project.views.get(session.project.table.id if session.project.table else "", ())
         session.show(next((view for view in used if type(view) is kind), kind()).fill(scope))
 
-    def draft(kind: type[TableStep | FeatureStep]) -> None:
+    def draft(kind: type[Step]) -> None:
         step = new_spec(kind, scope)
         assert isinstance(step, TableStep | FeatureStep)
         session.draft(step)

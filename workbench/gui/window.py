@@ -8,13 +8,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from workbench.gui import faults, theme
+from workbench.gui.focus import finish_typing, follow_layout
 from workbench.gui.pages.welcome import WelcomePage
-from workbench.gui.tab_order import follow_layout
 from workbench.gui.widgets.plain import column, frame
 from workbench.gui.widgets.recent import Recent
 from workbench.storage.settings import recall, remember
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 PAGES = ("Data", "Explore", "Prepare", "Model", "Evaluate", "Discover", "Report")
 MENUS = ("&File", "&Edit", "&View", "&Help")
-MARGIN, FOOT = 10, 38
+SIZE, MARGIN, FOOT = QSize(1280, 720), 10, 38
 
 
 class Later:
@@ -49,8 +49,8 @@ class Window(QMainWindow):
         self.welcome = WelcomePage(cast("Session", Later(self.furnish)), self._choose)
         self.stack = QStackedWidget()
         self.stack.addWidget(self.welcome)
-        self.setCentralWidget(frame(column(self.stack)))
-        self.centralWidget().setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN + FOOT)
+        self.setCentralWidget(room := frame(column(self.stack)))
+        room.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN + FOOT)  # As on the desk, so that nothing jumps.
         self.menu_titles = [self.menuBar().addMenu(title) for title in MENUS]
         for menu in self.menu_titles:
             menu.aboutToShow.connect(self.furnish)
@@ -58,7 +58,8 @@ class Window(QMainWindow):
         self.setWindowIcon(theme.icon("workbench"))
         self.setAcceptDrops(True)
         if not self.restoreGeometry(QByteArray.fromBase64(recall("window", "").encode())):
-            self.resize(1280, 720)
+            screen = self.screen().availableSize()
+            self.resize(SIZE.expandedTo(screen * 0.75).boundedTo(screen) if bare else SIZE)
         if not bare:
             self.furnish()
 
@@ -136,7 +137,7 @@ class Window(QMainWindow):
         self.painted()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        follow_layout(self.centralWidget())
+        follow_layout(self)
         return super().focusNextPrevChild(forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -149,6 +150,7 @@ class Window(QMainWindow):
                 self.open(Path(url.toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        finish_typing()
         if self._furnished and not (self._leaving or self.session.keeper.settled):
             event.ignore()
             self.session.keeper.leave(self.leave)

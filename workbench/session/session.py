@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +32,7 @@ from workbench.jobs.worker import Failure
 from workbench.session.history import History
 from workbench.session.keeper import Keeper
 from workbench.session.signals import Question, Signal, Then
+from workbench.storage.drafts import remove_drafts
 from workbench.storage.project_file import SUFFIX
 
 
@@ -184,7 +187,8 @@ class Session:
 
     def write(self, label: str, function: Callable[..., Any], *arguments: Any, path: Path, **options: Any) -> None:
         """Run a task that writes `path`, its last argument, and say when it is there."""
-        options = {"done": lambda _: self.told(f"Wrote {path}"), **options}
+        clear_up = partial(self.keeper.sitting.later, partial(remove_drafts, path, since=time.time()))
+        options = {"done": lambda _: self.told(f"Wrote {path}"), "cancelled": clear_up, **options}
         self.moved_on()
         self.keeper.unless_a_source(path, lambda: self.start(label, function, *arguments, path, **options))
 

@@ -26,6 +26,7 @@ from workbench.core.project import Project
 from workbench.core.spec import KINDS, TAG, decode, encode
 from workbench.core.store import Store, read_arrow
 from workbench.core.versions import versions
+from workbench.storage.drafts import remove_drafts
 from workbench.storage.settings import recall, remember
 
 SUFFIX = ".wbench"
@@ -63,7 +64,7 @@ def save_project(project: Project, store: Store, path: Path) -> None:
         raise Refusal("The project's working copy of its data was deleted, so nothing was saved. Open the data again.")
     contents = {"versions": versions(), **contents_of(project)}
     _note_own_files(contents)
-    _remove_stale_drafts(path.parent)
+    remove_drafts(path, until=time.time() - STALE_DRAFT)
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         if path.exists():
             with suppress(OSError):  # Not every disk has permissions.
@@ -187,11 +188,3 @@ def _saved_files(project: Project, store: Store) -> list[Path]:
 
 def _absent_sources(project: Project, root: Path) -> bool:
     return not all((root / "kept" / f"{source.id}.arrow").exists() for source in project.sources())
-
-
-def _remove_stale_drafts(folder: Path) -> None:
-    """What a save leaves when it is killed."""
-    with suppress(OSError):
-        for draft in folder.glob(f".{'[0-9a-f]' * 12}.part{SUFFIX}"):
-            if time.time() - draft.stat().st_mtime > STALE_DRAFT:
-                draft.unlink()

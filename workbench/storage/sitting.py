@@ -23,6 +23,7 @@ from workbench.core.files import replacing
 from workbench.core.project import Project
 from workbench.core.spec import new_id
 from workbench.core.store import Store
+from workbench.core.words import shorten
 from workbench.storage.home import home
 from workbench.storage.origin import Origin
 from workbench.storage.project_file import FORMAT, contents_of, project_in
@@ -38,7 +39,7 @@ class Sitting:
         self._lock = _lock_of(self.folder)
         self._lock.acquire()
         self.store = Store(self.folder)
-        self._failed, self._newest = failed, 0
+        self._failed, self._newest, self._closed = failed, 0, False
         self._writer, self._sweeper = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._written: list[Future[None]] = []
         self._flushed: set[Path] = set()
@@ -46,7 +47,8 @@ class Sitting:
     def autosave(self, project: Project | None, origin: Origin | None, replaces: Abandoned | None = None) -> None:
         """Write the project in the background; None says that nothing is unsaved."""
         self._newest += 1
-        self._written = [self._writer.submit(self._write, self._newest, project, origin, replaces)]
+        if not self._closed:
+            self._written = [self._writer.submit(self._write, self._newest, project, origin, replaces)]
 
     def catch_up(self) -> None:
         """However fast edits come, a crash then loses only the last."""
@@ -54,10 +56,11 @@ class Sitting:
 
     def later(self, work: Callable[[], object]) -> None:
         """Do slow housekeeping where it holds up neither the window nor an autosave."""
-        self._sweeper.submit(work)
+        if not self._closed:
+            self._sweeper.submit(work)
 
     def close(self) -> None:
-        self._newest += 1
+        self._newest, self._closed = self._newest + 1, True
         self._writer.shutdown()
         self._sweeper.shutdown()
         _remove(self.folder, self._lock)
@@ -98,6 +101,10 @@ class Abandoned:
         self.folder, self.name, self.format = folder, str(contents["name"]), int(contents["format"])
         self.when = datetime.fromtimestamp((folder / AUTOSAVE).stat().st_mtime)
         self._lock = _lock_of(folder)
+
+    @property
+    def offer(self) -> str:
+        return f"Workbench ended with unsaved work on “{shorten(self.name, 40)}”, from {self.when:%Y-%m-%d %H:%M}."
 
     def claim(self) -> bool:
         """Take it, unless another window has."""

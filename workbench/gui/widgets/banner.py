@@ -1,8 +1,8 @@
 """A failure or a notice, shown above the page until it is dismissed or the analyst moves on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QApplication, QFrame
+from PySide6.QtWidgets import QApplication, QFrame, QPushButton
 
 from workbench.core.notes import Action
 from workbench.gui import faults
@@ -15,7 +15,7 @@ from workbench.session import Session
 class Banner(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session = session
+        self.session, self._offering = session, False
         self.failure: Failure | None = None
         self.text, self._copy, self._actions = label(), button("Copy the details", self._copy_details), row()
         words = column(self.text, row(self._actions, None), spacing=4)
@@ -24,7 +24,13 @@ class Banner(QFrame):
         self.hide()
         session.failed.connect(self.display)
         session.noticed.connect(lambda note: self._show(note.message, note.actions, "info"))
-        session.moved_on.connect(self.hide)
+        session.moved_on.connect(lambda: self._offering or self.hide())
+
+    def offer(self, message: str, text: str, do: Callable[[], object]) -> None:
+        """Unlike the rest, this stays when the analyst moves on."""
+        self._show(message, (), "warning")
+        self._add(button(text, do, "primary"))
+        self._offering = True
 
     def display(self, failure: Failure) -> None:
         if failure != self.failure or self.isHidden():  # A fault in painting would otherwise repaint for ever.
@@ -33,18 +39,20 @@ class Banner(QFrame):
                 faults.log(failure.details)
 
     def _show(self, message: str, actions: Sequence[Action], role: str, failure: Failure | None = None) -> None:
-        self.failure = failure
+        self.failure, self._offering = failure, False
         self.text.setText(message)
         self.setAccessibleDescription(message)
         self._copy.setVisible(bool(failure and failure.details))
         clear(self._actions)
         for action in actions:
-            offered = action_button(action, self.session.apply)
-            offered.clicked.connect(self.hide)
-            self._actions.addWidget(offered)
+            self._add(action_button(action, self.session.apply))
         self.setProperty("role", role)
         self.style().polish(self)
         self.show()
+
+    def _add(self, offered: QPushButton) -> None:
+        offered.clicked.connect(self.hide)
+        self._actions.addWidget(offered)
 
     def _copy_details(self) -> None:
         QApplication.clipboard().setText(self.failure.details if self.failure else "")

@@ -46,10 +46,9 @@ class Recent(QWidget):
         self._offering = True
         clear(self._offers)
         for work in abandoned()[:MOST_OFFERS]:
-            words = f"Workbench ended with unsaved work on “{shorten(work.name, 40)}”, from {work.when:%Y-%m-%d %H:%M}."
             recover = button("Recover", partial(self.session.keeper.recover, work), "primary")
             discard = button("Discard…", partial(self._discard, work))
-            self._offers.addWidget(frame(row((label(words), 1), recover, discard, margin=10), "warning"))
+            self._offers.addWidget(frame(row((label(work.offer), 1), recover, discard, margin=10), "warning"))
 
     def _open(self, path: Path) -> None:
         self.session.open(path)

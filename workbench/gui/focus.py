@@ -1,13 +1,21 @@
-"""Tab moves through the window as it is laid out. Qt's own order is that of making, and forms are made piecemeal."""
+"""The keyboard's focus."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
+
+
+def finish_typing() -> None:
+    """A field gives up what was typed in it when it loses the focus, which a shortcut does not take."""
+    if field := QApplication.focusWidget():
+        field.clearFocus()
+        field.setFocus()
 
 
 def follow_layout(widget: QWidget) -> None:
+    """Make Tab move as the window is laid out. Qt's own order is that of making, and forms are made piecemeal."""
     for first, second in pairwise(stops(widget)):
         QWidget.setTabOrder(first, second)
 
