@@ -41,7 +41,7 @@ def repeats_header(opened: Opened, cells: Cells) -> np.ndarray:
     """Files that were joined end to end have their header again at each seam."""
     header = opened.head[opened.header.start] if opened.header.rows and opened.head else []
     names = [(column, name.strip()) for column, name in zip(cells.columns, header, strict=False) if name.strip()]
-    found = np.full(len(cells), len(names) > 1)
+    found = np.full(len(cells), len(names) > 1 and not opened.options.keep_repeated_header)
     for column, name in names:
         if found.any():
             found &= pc.equal(pc.utf8_trim(column, " \ufeff"), name).fill_null(False).to_numpy(False)
@@ -73,8 +73,8 @@ class Sampler:
         return cells[lots <= cut], Sampling(rows=int((lots <= cut).sum()), of=self.seen + len(cells), cut=cut)
 
 
-def gather(opened: Opened, receipt: Receipt, batches: int | None = None) -> Gathered:
-    """`batches` stops early, for a preview."""
+def gather(opened: Opened, receipt: Receipt, preview: bool = False) -> Gathered:
+    """A preview stops after the first part of a large file."""
     options, name, start = opened.options, opened.path.name, opened.header.start
     receipt.skip(why.TITLE, range(1, start + 1), opened.head)
     sampler, budget = Sampler(options.sample) if options.sample else None, Budget(name)
@@ -88,7 +88,7 @@ def gather(opened: Opened, receipt: Receipt, batches: int | None = None) -> Gath
         blank = np.zeros(len(cells), bool) if keeps_blank_rows(opened) else empty_rows(cells.columns, len(cells))
         receipt.skip(why.BLANK, cells.numbers[blank])
         parts.append(cells[~(blank | again)])
-        if place == batches:
+        if preview and opened.done < 1:
             break
         held += sum(column.nbytes for column in cells.columns) + len(cells) * (len(cells.columns) + 1) * VALUE_BYTES
         rows += len(cells)
@@ -101,7 +101,7 @@ def gather(opened: Opened, receipt: Receipt, batches: int | None = None) -> Gath
         receipt.skip(why.LONG, long.numbers, long.rows())
         skipped += long.numbers.tolist()
     cells = _without_blank_end(opened, parts, receipt)
-    foot = _foot(opened, cells, whole=not (sampler and sampler.seen)) if not batches or opened.done == 1 else Foot()
+    foot = _foot(opened, cells, whole=not (sampler and sampler.seen)) if not preview or opened.done == 1 else Foot()
     for row, reason in enumerate(foot.reasons, start=len(cells) - len(foot.reasons)):
         receipt.skip(reason, cells.numbers[row : row + 1], cells[row : row + 1].rows())
         skipped.append(int(cells.numbers[row]))

@@ -38,10 +38,9 @@ def read(path: Path, options: ImportOptions) -> Intake:
         pa.default_memory_pool().release_unused()
 
 
-def read_opened(opened: Opened, batches: int | None = None) -> Intake:
-    """`batches` stops early, for a preview."""
+def read_opened(opened: Opened, preview: bool = False) -> Intake:
     options, receipt, doubts = opened.options, Receipt(), Doubts(opened.options)
-    gathered = gather(opened, receipt, batches)
+    gathered = gather(opened, receipt, preview)
     decided = opened.decided.but(
         encoding="" if opened.decided.format in ("workbook", "parquet") else opened.text.encoding or "utf-8",
         header_row=opened.header.start + 1 if opened.header.rows else 0,

@@ -1,6 +1,7 @@
 """Where a table came from, and every decision that was made in reading it."""
 
 import codecs
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,7 +10,7 @@ from pydantic import Field, field_validator
 from workbench.core.errors import Refusal
 from workbench.core.frames import ColumnType
 from workbench.core.notes import Action, Note
-from workbench.core.spec import Spec, new_id, option
+from workbench.core.spec import Spec, Values, new_id, option
 from workbench.core.words import count
 
 Format = Literal["text", "workbook", "json", "parquet"]
@@ -48,6 +49,14 @@ TYPES = {
 _SPELT = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "space": "spaces", " ": "spaces"}
 
 
+def _of(*formats: Format) -> Callable[[Values, Any], bool]:
+    """For an option that only these formats have. The import dialog gives the format in its scope."""
+    return lambda _, scope: scope.outer.get("format", "text") in formats
+
+
+_DELIMITED, _GRID = _of("text"), _of("text", "workbook")
+
+
 def _detected(label: str, help: str, **hints: Any) -> Any:
     return option(None, label, help, blank="Detect", **hints)
 
@@ -56,11 +65,15 @@ class ImportOptions(Spec):
     """What the analyst overrides. Each option is also one of the command line."""
 
     kind = "import_options"
-    sheet: str | None = _detected("Sheet", "The sheet of a workbook, or the file in a zip archive.", offer={})
-    encoding: str | None = _detected("Encoding", "How the file's bytes stand for letters.", offer=ENCODINGS)
-    delimiter: str | None = _detected("Delimiter", "What stands between cells.", offer=DELIMITERS)
-    header_row: int | None = _detected("Header row", "The row of column names, from 1; 0 if there is none.", low=0)
-    header_rows: int | None = _detected("Rows of names", "How many rows the header takes.", low=1, high=5)
+    sheet: str | None = _detected("Sheet", "The sheet of a workbook, or the file in a zip archive.")
+    encoding: str | None = _detected(
+        "Encoding", "How the file's bytes stand for letters.", offer=ENCODINGS, when=_of("text", "json")
+    )
+    delimiter: str | None = _detected("Delimiter", "What stands between cells.", offer=DELIMITERS, when=_DELIMITED)
+    header_row: int | None = _detected(
+        "Header row", "The row of column names, from 1; 0 if there is none.", low=0, when=_GRID
+    )
+    header_rows: int | None = _detected("Rows of names", "How many rows the header takes.", low=1, high=5, when=_GRID)
     footer_rows: int | None = _detected("Rows to skip at the foot", "Totals and notes. Blank rows do not count.", low=0)
     decimal: Literal[".", ","] | None = _detected("Decimal mark", "Settles numbers such as 1,250.", offer=DECIMALS)
     date_order: Literal["dmy", "mdy", "ymd"] | None = _detected(
@@ -70,13 +83,18 @@ class ImportOptions(Spec):
         (), "Also missing", "More words that mean a missing value, with commas between.", blank="Nothing", rare=True
     )
     layout: Literal["table", "baskets"] | None = _detected(
-        "Layout", "What a line holds.", offer={"table": "A table", "baskets": "One basket a line"}, rare=True
+        "Layout",
+        "What a line holds.",
+        offer={"table": "A table", "baskets": "One basket a line"},
+        when=_GRID,
+        rare=True,
     )
     quote: Literal['"', "'", "none"] = option(
         '"',
         "Quotes",
         "What encloses a cell that holds a delimiter.",
         offer={'"': "Double", "'": "Single", "none": "None: ordinary characters"},
+        when=_DELIMITED,
         rare=True,
     )
     long_rows: Literal["refuse", "skip", "keep"] = option(
@@ -84,9 +102,13 @@ class ImportOptions(Spec):
         "Rows with too many cells",
         "What to do with a row that is wider than the header.",
         offer={"refuse": "Stop and say where", "skip": "Skip them", "keep": "Add columns for them"},
+        when=_DELIMITED,
         rare=True,
     )
     keep_blank_rows: bool = option(False, "Keep blank rows", "Read a blank row as missing values.", rare=True)
+    keep_repeated_header: bool = option(
+        False, "Keep repeats of the header", "Read a row that repeats the names as data.", when=_GRID, rare=True
+    )
     blank_unreadable: bool = option(
         False, "Blank unreadable cells", "In a file to predict, treat a cell of the wrong type as missing.", rare=True
     )
@@ -202,6 +224,19 @@ class Source(Spec):
         sample = f"sample of {count(decided.sampling.rows, 'row')}" if decided.sampling else ""
         remarks = ", ".join(filter(None, [sheet, sample]))
         return f"{Path(self.path).name} ({remarks})" if remarks else Path(self.path).name
+
+    def options_for_next(self) -> ImportOptions:
+        """For a newer file of the same kind: codes stay text, and what its own cells leave open is read as here."""
+        columns, options = self.decisions.columns, self.options
+        marks = {column.decimal for column in columns} & DECIMALS.keys()
+        orders = {column.order for column in columns} & ORDERS.keys()
+        words = {c.name: c.type for c in columns if c.type in ("text", "category") and not c.verbatim}
+        return options.but(
+            decimal=options.decimal or (min(marks) if len(marks) == 1 else None),
+            date_order=options.date_order or (min(orders) if len(orders) == 1 else None),
+            layout="baskets" if self.decisions.baskets else options.layout,
+            types={**words, **options.types},
+        )
 
 
 def encoding_name(encoding: str) -> str:
