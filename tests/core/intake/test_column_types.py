@@ -9,7 +9,8 @@ import pytest
 def column(read):
     def column(cells, name="x", delimiter="\t", **options):
         rows = "".join(f'r{place}{delimiter}"{cell}"\n' for place, cell in enumerate(cells))
-        return read(f"row{delimiter}{name}\n{rows}", header_row=1, header_rows=1, footer_rows=0, **options)
+        layout = {"encoding": "utf-8", "header_row": 1, "header_rows": 1, "footer_rows": 0}
+        return read(f"row{delimiter}{name}\n{rows}", **layout, **options)
 
     return column
 

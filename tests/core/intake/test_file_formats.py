@@ -76,7 +76,7 @@ def test_a_format_is_known_by_its_contents(read, kind):
     assert from_json(to_json(found.source)) == found.source
     program = Program()
     expression = program.expression(intake.reading_call(found.source))
-    pd.testing.assert_frame_equal(run_exported(f"{program.preamble()}\n\ntable = {expression}")["table"], found.frame)
+    pd.testing.assert_frame_equal(run_exported(f"{program.imports()}\n\n{program.helpers()}\n\ntable = {expression}")["table"], found.frame)
 
 
 def test_a_workbook(read):

@@ -49,6 +49,10 @@ class Doubts:
             else:
                 message = f"The first row, “{first}”, looks like the rest, so it was read as data and not as names."
                 self.add("header", message, {"Use it as names": {"header_row": opened.header.start + 1}})
+        if opened.header.over_data:
+            above = shorten(", ".join(filter(None, opened.head[opened.header.start - 1])), 50)
+            message = f"Skipped {count(opened.header.start, 'row')} above the table, though “{above}” could be data."
+            self.add("titles", message, {"Start at row 1": {"header_row": 1, "long_rows": "keep"}})
         if skipped := sum(map(len, opened.long_rows)):
             rows = listing((f"{number:,}" for long in opened.long_rows for number in long.numbers[:6]), 6)
             message = f"Skipped {count(skipped, 'row')} with too many cells: {rows}."

@@ -85,53 +85,59 @@ def _is_total(cells: Cells, sums: bool) -> bool | None:
     labelled = named or bool(_WITH_TOTAL.fullmatch(text) or _AVERAGE.fullmatch(text))
     if not (labelled or (sums and (label is not None or hollow or len(above) > 3))):
         return False
-    added, larger, averaged, columns, digits = _compare(above, row, labelled)
+    tally = _tally(above, row, labelled)
     if _AVERAGE.fullmatch(text):
-        return averaged > columns / 2 or (averaged > 0 and hollow)
+        return tally.means > tally.columns / 2 or (tally.means > 0 and hollow)
     if named:
-        return True if added or larger else None if columns else False
-    if labelled and not words and len(above) > 2 and (added or (larger > max(1, columns / 2))):
+        return True if tally.sums or tally.maxima else None if tally.columns else False
+    if labelled and not words and len(above) > 2 and (tally.sums or tally.maxima > max(1, tally.columns / 2)):
         return True
-    if not added or larger > 0 or len(above) < 2:
+    if not tally.sums or tally.maxima > tally.sums / 2 or len(above) < 2:
         return False
     # Small numbers add up by chance, so the evidence is counted in digits.
-    evidence = digits + 2 * (misfit or hollow) + (len(above) > 4) - 2 * (len(above) == 2) - len(words)
-    if evidence >= (3 if label is not None or hollow else 6):
+    evidence = tally.digits + 2 * (misfit or hollow) + (len(above) > 4) - 3 * (len(above) == 2) - len(words)
+    if evidence >= (4 if misfit or hollow or len(above) < 4 else 3) and (label is not None or hollow):
         return True
-    return None if len(above) > 2 and added == columns and label is not None else False
+    return None if len(above) > 2 and tally.sums == tally.columns and (label is not None or evidence > 5) else False
 
 
-def _compare(above: Cells, row: list[str], labelled: bool) -> tuple[int, int, int, int, int]:
-    """Of the row's numbers: how many are sums, other new maxima, and means; how many in all; the sums' digits."""
-    added = larger = averaged = columns = digits = 0
+@dataclass
+class _Tally:
+    """What the numbers of a row are to the columns above them."""
+
+    columns: int = 0
+    sums: int = 0
+    digits: int = 0  # Of the sums.
+    maxima: int = 0  # Not a sum, yet larger than any above.
+    means: int = 0
+
+
+def _tally(above: Cells, row: list[str], labelled: bool) -> _Tally:
+    tally = _Tally()
     for column, cell in zip(above.columns, row, strict=True):
-        if look(cell) != "number":
+        if look(cell) != "number" or not (labelled or len(column) < 50 or _towers(column, cell)):
             continue
-        unit = found[0] if (found := re.search(UNIT, cell)) else ""
-        if not labelled and len(column) > 1000 and not _towers(column, cell):
-            continue
-        text = pa.concat_arrays([*column.chunks, pa.array([cell], column.type)])
-        readings = [number_values(text, decimal, unit) for decimal in (".," if "," in cell or "." in cell else ".")]
-        numbers = min(readings, key=lambda read: read.null_count).cast(pa.float64(), False).to_numpy(False)
+        numbers = _numbers(pa.concat_arrays([*column.chunks, pa.array([cell], column.type)]), cell)
         value, values = numbers[-1], numbers[:-1][np.isfinite(numbers[:-1])]
         if not np.isfinite(value) or not values.any():
             continue
-        places = len(decimals[1]) if (decimals := re.search(r"[.,](\d{1,2}|\d{4,})\D*$", cell)) else 0
-        rounding = 0.5 * 10.0**-places * (len(values) ** 0.5 + 1) if (values % 1).any() else 0
-        columns += 1
-        if (
-            np.count_nonzero(values) > 1
-            and value
-            and abs(values.sum() - value) <= min(rounding, abs(value) / 500) + abs(value) / 1e9
-        ):
-            added, digits = added + 1, digits + len(re.sub(r"\D", "", cell).lstrip("0"))
+        step = 10.0 ** -len(decimals[1]) if (decimals := re.search(r"[.,](\d{1,2}|\d{4,})\D*$", cell)) else 1
+        rounding = min(step * len(values) ** 0.5, abs(value) / 500) if (values % 1).any() else 0
+        tally.columns += 1
+        if value and np.count_nonzero(values) > 1 and abs(values.sum() - value) <= rounding + abs(value) / 1e9:
+            tally.sums += 1
+            tally.digits += len(re.sub(r"\D", "", cell).lstrip("0"))
         else:
-            larger += bool(value > values.max())
-            averaged += bool(
-                abs(values.mean() - value) <= 10.0**-places
-                or abs(values[:-1].sum() - value * (len(values) - 1)) <= 10.0**-places * len(values)
-            )
-    return added, larger, averaged, columns, digits
+            tally.maxima += bool(value > values.max())
+            tally.means += any(abs(some.mean() - value) <= step for some in (values, values[:-1]) if len(some))
+    return tally
+
+
+def _numbers(cells: pa.Array, last: str) -> np.ndarray:
+    unit = found[0] if (found := re.search(UNIT, last)) else ""
+    marks = ".," if pc.any(pc.match_substring(cells, ",")).as_py() else "."
+    readings = (number_values(cells, decimal, unit) for decimal in marks)
+    return min(readings, key=lambda read: read.null_count).cast(pa.float64(), safe=False).to_numpy(False)
 
 
 def _towers(column: pa.ChunkedArray, cell: str) -> bool:

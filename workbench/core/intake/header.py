@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from statistics import median_low
 
 from workbench.core.intake.dialect import DECLARATION
 from workbench.core.intake.looks import Look, extent, filled, look
@@ -23,6 +24,7 @@ class Header:
     start: int  # How many rows stand above it.
     rows: int  # Zero where the data has no names.
     doubtful: bool = False
+    over_data: bool = False  # A row just above it looks like data.
 
 
 class _Judge:
@@ -32,16 +34,15 @@ class _Judge:
         self.rows = rows = [[cell.strip() for cell in row[:JUDGED_COLUMNS]] for row in rows]
         used = [row for row in rows if any(row)]
         used = [row for row in used if not _COMMENT.match(row[0])] or used
-        late = sorted(map(extent, used[len(used) // 2 :]))
         self.margin = min(next(place for place, cell in enumerate(row) if cell) for row in used)
-        self.width = late[len(late) * 3 // 4]
-        if self.width - self.margin < 2:  # Most rows end early, or this is one column.
-            self.width = max(map(extent, used))
+        late = [width for width in map(extent, used[len(used) // 2 :]) if width > self.margin + 1]
+        self.width = median_low(late) if late else max(map(extent, used))
         self.body = [row for row in used if self.wide(row)][:JUDGED_ROWS] or used[:JUDGED_ROWS]
         self.typed: dict[int, Look] = {}
         for place in range(self.width):
             looks = [found for cell in self.column(place) if (found := look(cell)) != "blank"]
-            looks = looks[next((at for at, found in enumerate(looks) if found != "word"), len(looks)) :]
+            starts = (at for at in range(len(looks)) if "word" not in looks[at : at + 2])
+            looks = looks[next(starts, len(looks)) :] or looks[1:]
             if looks and looks.count("word") <= 0.3 * len(looks):
                 self.typed[place] = Counter(found for found in looks[::-1] if found != "word").most_common(1)[0][0]
 
@@ -59,6 +60,9 @@ class _Judge:
         if not cells:
             return False
         return len(alike) <= len(cells) / 2 or self.years(row, alike) or self._counts_up(row, list(alike.values()))
+
+    def has_values(self, row: Row) -> bool:
+        return any(look(cell) == self.typed.get(place) for place, cell in enumerate(row))
 
     def years(self, row: Row, cells: dict[int, str]) -> bool:
         years = {place: cell for place, cell in cells.items() if _is_year(cell)}
@@ -111,10 +115,16 @@ def _complete(row: Row, judge: _Judge) -> bool:
 def find_header(rows: list[Row], start: int | None = None) -> Header:
     """`start` is where the analyst says that the names are."""
     judge = _Judge(rows)
-    rows = judge.rows
     if start is not None:
         return Header(start, _depth(judge, start))
-    top = _top(judge)
+    header = _header(judge)
+    above = judge.rows[header.start - 1] if header.start else []
+    labelled = not above or _COMMENT.match(above[0]) or any(cell.endswith(":") for cell in above)
+    return replace(header, over_data=not labelled and filled(above) > 1 and judge.has_values(above))
+
+
+def _header(judge: _Judge) -> Header:
+    rows, top = judge.rows, _top(judge)
     row = rows[top]
     if judge.typed and not judge.names(row):
         above = next((at for at in range(top - 1, -1, -1) if any(rows[at])), None)

@@ -60,6 +60,7 @@ def read_opened(opened: Opened, preview: bool = False) -> Intake:
     doubts.of_columns(columns)
     readings = tuple(typed.reading.but(name=name, position=positions[name]) for name, typed in columns.items())
     ordinary = len(decided.delimiter) == 1 and not (opened.text.packed or decided.baskets or decided.sampling)
+    ordinary = ordinary and len(opened.head[0]) >= len(readings)
     decided = decided.but(columns=readings, plain=ordinary and receipt.is_empty() and decided.first_row <= 2)
     source = Source(
         path=str(opened.path.resolve()),

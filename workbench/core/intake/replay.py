@@ -1,5 +1,7 @@
 """How an exported script reads a file again: by the decisions that were made, detecting nothing."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any

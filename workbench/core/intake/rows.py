@@ -78,7 +78,8 @@ def sheet_rows(path: str, sheet: str) -> Iterator[list[str]]:
     from python_calamine import CalamineWorkbook
 
     with Path(path).open("rb") as file:
-        rows = CalamineWorkbook.from_filelike(file).get_sheet_by_name(sheet).to_python(skip_empty_area=False)
+        book = CalamineWorkbook.from_filelike(file)
+        rows = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False)
     rows.reverse()
     while rows:
         yield [cell_text(value) for value in rows.pop()]
