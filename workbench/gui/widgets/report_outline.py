@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from workbench.core.report import Report, Written
@@ -56,6 +55,7 @@ class ReportOutline(QWidget):
             line.textEdited.connect(self._type)
             line.editingFinished.connect(self.commit)
         self.text.textChanged.connect(self._type)
+        self.text.installEventFilter(self)
 
     @property
     def key(self) -> str:
@@ -91,8 +91,10 @@ class ReportOutline(QWidget):
                 report = report.noting(self._editing.but(heading=self.heading.text(), text=self.text.toPlainText()))
             self.edited.emit("Write in the report", report)
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        self.commit()
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:  # Saving takes the focus away, to catch the last words.
+            self.commit()
+        return False
 
     def _type(self) -> None:
         self._typed = True
