@@ -116,9 +116,15 @@ def _again(workspace: Workspace, run: Run) -> Run:
         ignore=tuple(name for name in experiment.ignore if name in columns),
         keep=tuple(name for name in experiment.keep if name in columns),
     )
+    tuned = {standing.name for standing in run.scored if standing.tuned}
+    if tuned and not getattr(experiment, "budget", None):  # Auto-tune searches again; other tuning has been settled.
+        settled = (row for row in run.scored if row.model.kind != "blend" or row.model in experiment.models)
+        experiment = experiment.but(models=tuple(row.model.but(name=row.name) for row in settled))
     new = compare(workspace, run.table, experiment)
+    board = tuple(row.but(tuned=row.tuned or row.name in tuned) for row in new.board)  # The files may share rows.
     if failed := next((row for row in new.board if row.name == run.chosen and row.error), None):
         raise Refusal(f"{failed.name}, the chosen model, cannot be fitted on the new data: {failed.error}")
     names = {standing.name for standing in new.scored}
     thresholds = {name: at for name, at in run.thresholds.items() if name in names and new.plan.positive is not None}
-    return new.but(chosen=run.chosen if run.chosen in names else new.chosen, thresholds=thresholds)
+    chosen = run.chosen if run.chosen in names else new.chosen
+    return new.but(board=board, chosen=chosen, thresholds=thresholds, opened=run.opened)
