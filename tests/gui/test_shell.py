@@ -1,5 +1,6 @@
 """What surrounds the pages: search, preferences, help, messages and the keyboard."""
 
+import subprocess
 import sys
 import threading
 
@@ -109,3 +110,25 @@ def test_the_shell(analyst, tmp_path, monkeypatch, request):
     again = Window(bare=True)
     assert again.size().height() == size.height()
     again.deleteLater()
+
+
+def test_the_first_paint_waits_for_nothing_that_it_does_not_need():
+    program = """
+import sys
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+from workbench.gui import app
+
+def loading(window, files, steps=app._loading):
+    print([name for name in ("pydantic", "numpy", "pyarrow", "workbench.session") if name in sys.modules])
+    yield from steps(window, files)
+    print([name for name in ("pandas", "sklearn", "matplotlib", "scipy") if name in sys.modules])
+    print(len(window.session.pool.workers))
+    window.close()
+
+app._loading = loading
+sys.exit(app.run_window([]))
+"""
+    printed = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True, timeout=120)
+    assert printed.stdout.split() == [b"[]", b"[]", b"2"]
+    assert not faults.log_file().exists()

@@ -50,7 +50,9 @@ def _replay(workspace: Workspace, project: Project, options: Namespace) -> None:
         names = ", ".join(f"“{table.name}”" for table in project.tables) or "none"
         raise Refusal(f"The project has no such table to replace. Its tables are: {names}.")
     given = import_options(options)
-    reading = table.source.options.but(**{name: getattr(given, name) for name in given.model_fields_set})
+    usual = table.source.options_for_next()
+    overrides = {name: getattr(given, name) for name in given.model_fields_set}
+    reading = usual.but(**{**overrides, "types": {**usual.types, **given.types}})
     swap = swap_source(workspace, project, table, options.data, reading)
     warn(swap.table.source.notes)
     if not options.json:

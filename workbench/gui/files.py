@@ -17,7 +17,7 @@ from workbench.storage.project_file import SUFFIX
 from workbench.storage.settings import note_recent
 from workbench.storage.sitting import abandoned
 
-TABLES = "*.csv *.tsv *.txt *.data *.dat *.gz *.zip *.xlsx *.xls *.ods *.parquet *.jsonl"
+TABLES = "*.csv *.tsv *.txt *.data *.dat *.gz *.zip *.xlsx *.xls *.ods *.parquet *.json *.jsonl *.ndjson"
 
 
 class Files:

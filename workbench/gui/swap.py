@@ -37,7 +37,7 @@ class SwapDialog(Dialog):
         self.finished.connect(self._finish)
         session.jobs_changed.connect(self._show_progress)
         if table := session.project.table:
-            arguments = (session.project, table, path, table.source.options)
+            arguments = (session.project, table, path, table.source.options_for_next())
             self._start(f"Reading {path.name}", tasks.swap_source, *arguments, done=self._show_changes)
 
     def _start(self, title: str, task: Callable[..., Any], *arguments: Any, done: Callable[[Any], None]) -> None:

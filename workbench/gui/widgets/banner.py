@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QApplication, QFrame, QPushButton
+from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QPushButton
 
 from workbench.core.notes import Action
 from workbench.gui import faults
 from workbench.gui.widgets.notes import action_button
-from workbench.gui.widgets.plain import button, clear, column, label, row
+from workbench.gui.widgets.plain import button, clear, label, row
 from workbench.jobs.worker import Failure
 from workbench.session import Session
 
@@ -18,8 +18,8 @@ class Banner(QFrame):
         self.session, self._offering = session, False
         self.failure: Failure | None = None
         self.text, self._copy, self._actions = label(), button("Copy the details", self._copy_details), row()
-        words = column(self.text, row(self._actions, None), spacing=4)
-        self.setLayout(row((words, 1), self._copy, button("Dismiss", self.hide), margin=8))
+        self._body = row((self.text, 1), self._actions)
+        self.setLayout(row((self._body, 1), self._copy, button("Dismiss", self.hide), margin=8))
         self.setAccessibleName("Message")
         self.hide()
         session.failed.connect(self.display)
@@ -44,8 +44,12 @@ class Banner(QFrame):
         self.setAccessibleDescription(message)
         self._copy.setVisible(bool(failure and failure.details))
         clear(self._actions)
+        beneath = len(actions) > 1
+        self._body.setDirection(QBoxLayout.Direction.TopToBottom if beneath else QBoxLayout.Direction.LeftToRight)
         for action in actions:
             self._add(action_button(action, self.session.apply))
+        if beneath:
+            self._actions.addStretch()
         self.setProperty("role", role)
         self.style().polish(self)
         self.show()
