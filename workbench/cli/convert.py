@@ -2,8 +2,6 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from workbench.cli.common import declare_import_options, read_table
@@ -25,19 +23,22 @@ def run(workspace: Workspace, options: Namespace) -> None:
     check_ending(options.out)
     if options.out.exists() and options.out.samefile(options.file):
         raise Refusal(f"“{options.out.name}” is the file that is being read. Write to another name.")
-    with _without_pandas():
+    with _WithoutPandas():
         source = read_table(workspace, options.file, options).source
         table = workspace.source_table(source)
         intake.write([table], options.out)
     print(f"{count(table.num_rows, 'row')} × {count(table.num_columns, 'column')}. {source.summary}.")
 
 
-@contextmanager
-def _without_pandas() -> Iterator[None]:
+class _WithoutPandas:
     """Arrow imports pandas, if it can, to look at any Python value. That takes longer than reading most files."""
-    hidden = sys.modules.setdefault("pandas", None) is None  # type: ignore[arg-type]
-    try:
-        yield
-    finally:
-        if hidden:
-            del sys.modules["pandas"]
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+    def __enter__(self) -> None:
+        sys.meta_path.insert(0, self)
+
+    def __exit__(self, *_: object) -> None:
+        sys.meta_path.remove(self)

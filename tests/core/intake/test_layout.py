@@ -26,6 +26,7 @@ SAME = {
     "blank rows": CLEAN.replace("Bo", "\n  \n,,\nBo") + ",,\n\x1a",
     "delimiter after data only": "name,age,pay\n" + ROWS.replace("\n", ",\n"),
     "doubled tabs": CLEAN.replace(",", "\t").replace("Bo\t", "Bo\t\t"),
+    "no units": CLEAN.replace("Ann", ",-,-\nAnn"),
     "header again": CLEAN.replace("Cy", "name,age,pay\nCy"),
     "total": CLEAN + "Total,,37.75\n",
     "total in Korean": CLEAN + "합계,104,37.75\n",

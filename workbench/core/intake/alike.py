@@ -13,7 +13,7 @@ from workbench.core.frames import to_frame
 from workbench.core.intake.cells import Cells, joined
 from workbench.core.intake.columns import convert, present, type_column
 from workbench.core.intake.conventions import Conventions
-from workbench.core.intake.foot import LAST_ROWS, find_foot
+from workbench.core.intake.foot import LAST_ROWS, TOTAL, find_foot
 from workbench.core.intake.gather import keeps_blank_rows, repeats_header
 from workbench.core.intake.looks import CURRENCIES
 from workbench.core.intake.opening import Opened, loosely
@@ -76,7 +76,11 @@ def _foot_rows(opened: Opened, source: Source, cells: Cells) -> int:
         return opened.options.footer_rows or 0
     if keeps_blank_rows(opened):
         return int(empty_rows(cells.columns, len(cells))[::-1].argmin())
-    return len(find_foot(cells, sums=False).reasons) if source.decisions.foot_rows else 0
+    rows = len(find_foot(cells, sums=False).reasons)
+    first = cells[len(cells) - rows :].rows()[0] if rows else []
+    # Where the training file had no foot, "Total" might be a name, unless it stands for a number or a date.
+    typed = bool(first) and source.decisions.columns[0].type in ("number", "date") and TOTAL.fullmatch(first[0])
+    return rows if source.decisions.foot_rows or typed or "".join(first) == "```" else 0
 
 
 class _Like:

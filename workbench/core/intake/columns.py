@@ -130,7 +130,7 @@ def _spread(reading: Reading, distinct: pa.Array, read: pa.Array, places: pa.Chu
 def _plain(cells: pa.ChunkedArray, wanted: Wanted | None) -> Typed | None:
     """Most columns are numbers or ISO dates that Arrow reads as they stand, many times faster than a pattern can."""
     probe = [cell for cell in cells[:PROBE].to_pylist() if cell]
-    words = [cell for cell in probe if cell.strip().lower() in MISSING]
+    words = {cell for cell in probe if not cell[-1].isdigit() and cell.strip().lower() in MISSING}
     first = next((cell for cell in probe if cell not in words), "0")
     if words or first != first.strip():
         cells = values.blanking(pc.utf8_trim(cells, " "), list({word.strip() for word in words}))
@@ -141,7 +141,7 @@ def _plain(cells: pa.ChunkedArray, wanted: Wanted | None) -> Typed | None:
             read = _cast(cells, pa.timestamp("us"))
             return Typed(Reading(type="date", order="" if words else "iso"), read)
         if wanted != "date" and not re.match(r"\+\d{8}", first):
-            return _plain_numbers(cells, comma=any("," in cell for cell in probe))
+            return _plain_numbers(cells, comma="," in "".join(probe))
     return None
 
 
@@ -175,8 +175,10 @@ def _has_leading_zeros(cells: pa.ChunkedArray) -> bool:
     for chunk in cells.chunks if cells.num_chunks * 5000 < len(cells) else [cells.combine_chunks()]:
         _, offsets, data = chunk.buffers()
         ends = np.frombuffer(offsets, np.int32, len(chunk) + 1, chunk.offset * 4)
-        starts, letters = ends[:-1][np.diff(ends) > 1], np.frombuffer(data or b"", np.uint8)
-        if (letters[starts[letters[starts] == ord("0")] + 1] != ord(".")).any():
+        letters = np.frombuffer(data or b" ", np.uint8)
+        zeros = np.flatnonzero(letters.take(ends[:-1], mode="clip") == ord("0"))
+        starts = ends[zeros]
+        if (letters[starts[ends[zeros + 1] - starts > 1] + 1] != ord(".")).any():
             return True
     return False
 

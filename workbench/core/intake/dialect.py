@@ -98,10 +98,10 @@ def _aligned(rows: list[list[str]], run: str) -> bool:
 
 def are_baskets(rows: list[list[str]]) -> bool:
     """Lines of many lengths, with no gaps and no header, whose items turn up in any place."""
-    baskets = [[cell.strip() for cell in row[: extent(row)]] for row in rows if filled(row)]
-    lengths = Counter(map(len, baskets))
-    if len(lengths) < 2 or max(lengths.values()) > 0.75 * len(baskets) or len(baskets) < 3:
+    lengths = Counter(filter(None, map(extent, rows)))
+    if lengths.total() < 3 or max(lengths.values()) > 0.75 * lengths.total():
         return False
+    baskets = [[cell.strip() for cell in row[: extent(row)]] for row in rows if filled(row)]
     if sum(1 for basket in baskets if "" in basket or len(set(basket)) < len(basket)) > len(baskets) / 10:
         return False
     firsts, later = {basket[0] for basket in baskets}, [item for basket in baskets for item in basket[1:]]

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from statistics import median_low
 
 from workbench.core.intake.dialect import DECLARATION
@@ -31,13 +31,13 @@ class _Judge:
     """Tells names from data by the columns that hold numbers or dates further down."""
 
     def __init__(self, rows: list[Row]) -> None:
-        self.rows = rows = [[cell.strip() for cell in row[:JUDGED_COLUMNS]] for row in rows]
+        self.rows = rows = [list(map(str.strip, row[:JUDGED_COLUMNS])) for row in rows]
         used = [row for row in rows if any(row)]
         used = [row for row in used if not _COMMENT.match(row[0])] or used
         self.margin = min(next(place for place, cell in enumerate(row) if cell) for row in used)
         late = [width for width in map(extent, used[len(used) // 2 :]) if width > self.margin + 1]
         self.width = median_low(late) if late else max(map(extent, used))
-        self.body = [row for row in used if self.wide(row)][:JUDGED_ROWS] or used[:JUDGED_ROWS]
+        self.body = list(islice(filter(self.wide, used), JUDGED_ROWS)) or used[:JUDGED_ROWS]
         self.typed: dict[int, Look] = {}
         for place in range(self.width):
             looks = [found for cell in self.column(place) if (found := look(cell)) != "blank"]
@@ -189,6 +189,8 @@ def _depth(judge: _Judge, top: int) -> int:
     while depth < 5 and top + depth + 1 < len(rows):
         above, row = rows[top + depth - 1], rows[top + depth]
         if any(row) and all(_RULE.fullmatch(cell) for cell in row if cell) and extent(row) == extent(above):
+            return depth + 1
+        if set(row) - {""} == {"-"} and judge.width > 1:  # A row of units, where no column has one.
             return depth + 1
         if not judge.names(row):
             break

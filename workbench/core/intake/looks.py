@@ -61,9 +61,12 @@ def look(cell: str) -> Look:
 
 
 def filled(row: list[str]) -> int:
-    return sum(1 for cell in row if cell.strip())
+    return sum(map(bool, map(str.strip, row)))
 
 
 def extent(row: list[str]) -> int:
     """The row's width without the empty cells at its end."""
-    return next((place for place in range(len(row), 0, -1) if row[place - 1].strip()), 0)
+    width = len(row)
+    while width and not row[width - 1].strip():
+        width -= 1
+    return width

@@ -1,6 +1,7 @@
 """Any file as a header over a stream of cells."""
 
 import json
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
@@ -27,7 +28,7 @@ HEAD_BYTES = 300_000
 
 
 def loosely(name: str) -> str:
-    return name.casefold().replace("_", "").replace(" ", "")
+    return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
 
 
 class Opened:
@@ -171,8 +172,10 @@ class Opened:
 
     def _expected(self) -> int | None:
         """The row that holds most of the known names."""
-        hits = [len({loosely(name) for name in names_in([row], len(row))} & self._known) for row in self.head[:50]]
-        return hits.index(max(hits)) if self._known and max(hits) > len(self._known) / 2 else None
+        if not self._known:
+            return None
+        hits = [len(self._known.intersection(map(loosely, row))) for row in self.head[:50]]
+        return hits.index(max(hits)) if max(hits) > len(self._known) / 2 else None
 
     def _header(self, expected: int | None) -> Header:
         row, depth = self.options.header_row, self.options.header_rows
