@@ -16,6 +16,7 @@ from workbench.core.analyses.base import Analysis, Finding
 from workbench.core.analyses.evaluate.confusion import Confusion
 from workbench.core.errors import Refusal
 from workbench.core.evaluation.compare import compare
+from workbench.core.notes import Action, Note
 from workbench.core.project import Project
 from workbench.core.report import Added, Report, Written
 from workbench.export.report import pages, workbook, write_report
@@ -99,6 +100,18 @@ def test_caveats_say_what_flatters_the_score(compared):
     said = str(section(compose(workspace, project.with_run(run), WORDS_ONLY), "caveats"))
     for words in ("optimistic", "opened 3 times", "probability of 0.3"):
         assert words in said
+
+
+def test_a_doubt_about_the_score_stands_in_the_summary(compared):
+    workspace, project = compared
+    rerun = (Action(text="Rerun", change=project.experiment),)
+    notes = tuple(
+        Note(topic="leakage", message=f"{name} gives it away.", columns=(name,), actions=rerun)
+        for name in ("visits", "member")
+    )
+    summary = str(section(compose(workspace, project.with_run(project.run.but(notes=notes)), WORDS_ONLY), "summary"))
+    assert "visits gives it away" in summary
+    assert "member gives it away" not in summary  # No model used it.
 
 
 def test_what_is_out_of_date_is_left_out_until_it_is_compared_again(compared):

@@ -57,6 +57,7 @@ class Grid:
     rows: Sequence[Sequence[Cell]]
     whole: tuple[int, int] | None = None  # The table's size, where this may be only a part of it.
     raw: bool = False  # The analyst's own rows, which are never rounded.
+    scores: bool = False  # Each column shares its decimals, even where that rounds a small number to zero.
     folded: bool = False  # Left out of the pages, and opened with a click in a browser.
 
     @property
@@ -73,7 +74,7 @@ class Grid:
         return [any(map(_is_number, cells)) and str not in map(type, cells) for cells in self.columns()]
 
     def texts(self) -> list[tuple[str, ...]]:
-        return list(zip(*(_texts(cells, self.raw) for cells in self.columns()), strict=True))
+        return list(zip(*(_texts(cells, self.raw, self.scores) for cells in self.columns()), strict=True))
 
 
 Block = Paragraph | Bullets | Headline | Chart | Grid
@@ -98,12 +99,14 @@ def _is_number(cell: Cell) -> bool:
     return type(cell) in (int, float)
 
 
-def _texts(cells: list[Any], exact: bool) -> list[str]:
+def _texts(cells: list[Any], exact: bool, scores: bool) -> list[str]:
     """Numbers of one size share their decimals, so that a column of scores lines up."""
     numbers = [cell for cell in cells if _is_number(cell) and math.isfinite(cell)]
     sizes = [abs(value) for value in numbers if value] or [1]
     low, high, decimals = min(sizes), max(sizes), None
-    if 0.01 <= high < 1e15 and (high <= 20 * low or (low >= 1e-4 and high <= 1)):
+    if scores and 1e-4 <= high < 1:
+        decimals = max(4, 1 - math.floor(math.log10(high)))
+    elif 0.01 <= high < 1e15 and (scores or high <= 20 * low or (low >= 1e-4 and high <= 1)):
         needed = max(len(number(size).partition(".")[2]) for size in sizes)
         decimals = min(needed, 4 if high <= 1 else max(0, 3 - math.floor(math.log10(high))))
     exact = exact or (len(set(numbers)) > 2 and all(value in YEARS for value in numbers))

@@ -12,7 +12,6 @@ from workbench.export.report.document import CHART, Document, Medium
 
 MEDIUM = Medium(lambda draw: encoded(draw, CHART, "svg"))
 HANGUL = re.compile("[\u3130-\u318f\uac00-\ud7a3]")
-FACES = {"normal": "NanumGothic.ttf", "bold": "NanumGothicBold.ttf"}
 
 
 def write(document: Document, path: Path) -> None:
@@ -23,9 +22,9 @@ def write(document: Document, path: Path) -> None:
     )
     pages.filters |= {"base64": lambda data: base64.b64encode(data).decode(), "kind": lambda it: type(it).__name__}
     template = pages.get_template("report.html")
-    page = template.render(document=document, fonts={})
+    page = template.render(document=document)
     if letters := set(HANGUL.findall(page)):  # The reader's machine may have no Korean font.
-        page = template.render(document=document, fonts={w: _subset(FONTS / f, letters) for w, f in FACES.items()})
+        page = template.render(document=document, font=_subset(FONTS / "NanumGothic.ttf", letters))
     path.write_text(page, "utf-8")
 
 

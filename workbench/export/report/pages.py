@@ -115,7 +115,8 @@ def _section(section: Section) -> Iterator[Strip]:
         strips = list(_block(block, section.heading))
         footnoted = isinstance(following, Paragraph) and following.tone == "faint"
         if footnoted or (isinstance(block, Paragraph) and isinstance(following, Chart | Grid | Bullets)):
-            strips[-2:] = _holding(strips[-2:])
+            last = max((number for number, strip in enumerate(strips) if strip.marks), default=0)
+            strips[last:] = _holding(strips[last:])
         yield from strips
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import statistics
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from workbench.core.evaluation.metrics import METRICS
@@ -17,7 +17,7 @@ from workbench.core.words import count, listing, number, quoted
 from workbench.core.workspace import Workspace
 from workbench.export.report.document import Block, Bullets, Cell, Grid, Headline, Paragraph
 
-MOST_WARNINGS = 10
+MOST_WARNINGS, MOST_DOUBTS = 10, 3
 TYPES = {
     "number": "numbers",
     "category": "categories",
@@ -80,6 +80,7 @@ class Story:
             yield Paragraph(" ".join(_result(run)))
             if run.verdict:
                 yield Paragraph(run.verdict)
+            yield from (Paragraph(doubt, "warning") for doubt in _doubts(run)[:MOST_DOUBTS])
         steps = sum(step.enabled for step in self.table.steps)
         after = f", after {count(steps, 'step')} of preparation" if steps else ""
         said = [f"“{self.table.name}” has {count(rows, 'row')} and {count(columns, 'column')}{after}."]
@@ -168,6 +169,12 @@ def _result(run: Run) -> Iterator[str]:
         yield f"On the sealed test set, {count(plan.rows_sealed, 'row')} kept out of training, it is {_score(sealed)}."
 
 
+def _doubts(run: Run) -> list[str]:
+    """The warnings that still await a decision. They may overturn the score, so they stand next to it."""
+    settled = {excluded.column for excluded in run.plan.excluded}
+    return [note.message for note in run.notes if note.actions and not (note.columns and set(note.columns) <= settled)]
+
+
 def _validation(run: Run) -> Iterator[Block]:
     plan = run.plan
     yield Paragraph(f"Every model was scored on the same {count(plan.folds, 'fold')}.")
@@ -203,7 +210,8 @@ def _ranking(run: Run) -> Iterator[Block]:
         )
 
     header = ["Model", metric.label, "Spread", "In training", "Test set", *(METRICS[name].label for name in others)]
-    yield _without_blank_columns("Leaderboard", [*header, "Remarks"], [row(standing) for standing in run.board])
+    board = _without_blank_columns("Leaderboard", [*header, "Remarks"], [row(standing) for standing in run.board])
+    yield replace(board, scores=True)
     if plan.folds > 1:
         yield Paragraph("A score is the mean over the folds, and its spread is their standard deviation.", "faint")
 
