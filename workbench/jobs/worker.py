@@ -24,16 +24,21 @@ WARM_UP = {
     "view": (
         *FIRST,
         "charset_normalizer",
+        "workbench.core.intake.opening",
+        "workbench.core.intake.replay",
+        "workbench.core.intake.receipt",
         "workbench.core.versions:versions",
         "workbench.jobs.views",
         "matplotlib.figure",
         "matplotlib.backends.backend_agg",
+        "workbench.core.figures.ticks",
         "workbench.core.figures.style:font_families",
         "scipy.special",
         "scipy.stats",
         "seaborn",
         "missingno",
         "sklearn.metrics",
+        "sklearn.cluster",
     ),
     "work": (
         *FIRST,
@@ -45,6 +50,8 @@ WARM_UP = {
         "workbench.core.versions:versions",
         "workbench.core.models.learner",
         "workbench.core.models.automatic",
+        "sklearn.cluster",
+        "skops.io",
     ),
 }
 
