@@ -24,9 +24,8 @@ WARM_UP = {
     "view": (
         *FIRST,
         "charset_normalizer",
-        "workbench.core.intake.opening",
+        "workbench.core.intake.reader",
         "workbench.core.intake.replay",
-        "workbench.core.intake.receipt",
         "workbench.core.versions:versions",
         "workbench.jobs.views",
         "matplotlib.figure",

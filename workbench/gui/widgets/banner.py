@@ -24,7 +24,7 @@ class Banner(QFrame):
         self.hide()
         session.failed.connect(self.display)
         session.noticed.connect(lambda note: self._show(note.message, note.actions, "info"))
-        session.moved_on.connect(lambda: self._offering or self.hide())
+        session.moved_on.connect(lambda: None if self._offering else self.hide())
 
     def offer(self, message: str, text: str, do: Callable[[], object]) -> None:
         """Unlike the rest, this stays when the analyst moves on."""
