@@ -4,6 +4,7 @@ import base64
 import io
 import re
 from pathlib import Path
+from typing import Any
 
 from workbench.core.figures.canvas import Canvas
 from workbench.core.figures.render import Draw, encoded
@@ -20,7 +21,8 @@ def _svg(draw: Draw) -> bytes:
 
     def lightly(canvas: Canvas) -> None:
         draw(canvas)
-        for axes in canvas.figure.axes:
+        panels: list[Any] = canvas.figure.axes
+        for axes in panels:
             points = [len(line.get_xydata()) for line in axes.lines if line.get_marker() != "None"]
             if sum(points) + sum(len(part.get_offsets()) for part in axes.collections) > MOST_POINTS:
                 for part in (*axes.lines, *axes.collections):
