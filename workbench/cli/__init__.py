@@ -1,7 +1,9 @@
 """The command line. Workers import this again, and the window starts through it, so it loads nothing up front."""
 
 import sys
+import time
 
+STARTED = time.monotonic()
 COMMANDS = ("convert", "profile", "compare", "predict", "run")
 
 

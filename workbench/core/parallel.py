@@ -5,7 +5,8 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -16,17 +17,23 @@ def cores() -> int:
     return int(os.environ.get("WORKBENCH_CORES") or available)
 
 
-@contextmanager
-def threads() -> Iterator[ThreadPoolExecutor]:
-    import sklearn.ensemble  # noqa: F401  Loads the thread pools that are limited below.
+@cache
+def _libraries() -> Any:
+    import sklearn.metrics  # noqa: F401  Loads the thread pools that are to be limited.
     from threadpoolctl import ThreadpoolController
 
-    controller = ThreadpoolController()
+    return ThreadpoolController()
 
-    def single_threaded() -> None:  # OpenMP's limit belongs to the thread that sets it.
-        controller.limit(limits=1, user_api="openmp")
 
-    with controller.limit(limits=1), warnings.catch_warnings(action="ignore"):
+def single_threaded() -> Any:
+    """Limit the numerical libraries to one thread. OpenMP's limit belongs to the thread that sets it."""
+    return _libraries().limit(limits=1)
+
+
+@contextmanager
+def threads() -> Iterator[ThreadPoolExecutor]:
+    with single_threaded(), warnings.catch_warnings(action="ignore"):
+        warnings.showwarning = lambda *_, **__: None  # Threads that each restore the filters let some through.
         pool = ThreadPoolExecutor(cores(), initializer=single_threaded)
         try:
             yield pool

@@ -2,61 +2,70 @@
 
 from __future__ import annotations
 
-import time
+import math
+from collections.abc import Iterator, Sequence
 
 from workbench.core import progress
-from workbench.core.calls import build
+from workbench.core.evaluation.audit import audited
+from workbench.core.evaluation.blend import blend
+from workbench.core.evaluation.board import Board
 from workbench.core.evaluation.experiment import Experiment
-from workbench.core.evaluation.metrics import scores
-from workbench.core.evaluation.problem import Problem, plan_for, problem_of
-from workbench.core.evaluation.run import Run, Standing
-from workbench.core.lazy import np
-from workbench.core.models import MODELS
-from workbench.core.models.base import Model
-from workbench.core.parallel import each
-from workbench.core.store import Bundle, write_bundle
+from workbench.core.evaluation.problem import Problem
+from workbench.core.evaluation.run import Run
+from workbench.core.evaluation.trainer import Entry, training
+from workbench.core.models.usual import usual_models
+from workbench.core.notes import Note
 from workbench.core.table import Table
 from workbench.core.versions import versions
-from workbench.core.words import unused
+from workbench.core.words import number
 from workbench.core.workspace import Workspace
 
 
-def compare(workspace: Workspace, table: Table, experiment: Experiment) -> Run:
-    frame = workspace.whole_frame(table)
-    plan, notes = plan_for(frame, table, experiment)
-    problem = problem_of(frame, plan)
-    plan = plan.but(rows_sealed=len(problem.sealed))
-    run = Run(table=table, experiment=experiment, plan=plan, notes=tuple(notes), versions=versions())
-    models = experiment.models or [model() for model in MODELS]
-    stored: Bundle = {"fold": problem.fold, "names": []}
-    for model in models:
-        name = unused(model.title(plan.task), (standing.name for standing in run.board))
-        standing, answers = _validate(problem, model, name)
-        if answers is not None:
-            stored[f"answers{len(stored['names'])}"] = answers
-            stored["names"].append(name)
-        board = sorted((*run.board, standing), key=lambda s: -(s.scores.get(plan.metric) or 0) * plan.ranked_by.sign)
-        run = run.but(board=tuple(board))
-        progress.report("Comparing models", len(board), len(models), run)
-    write_bundle(stored, workspace.store.kept(f"{run.id}.bundle"))
-    return run.but(chosen=run.scored[0].name if run.scored else None)
+def compare(workspace: Workspace, table: Table, experiment: Experiment, earlier: Sequence[Run] = ()) -> Run:
+    """With a budget, this is Auto-tune. `earlier` are the table's runs so far."""
+    if experiment.budget:
+        from workbench.core.evaluation.autotune import autotune
+
+        return autotune(workspace, table, experiment, earlier)
+    run, problem = begin(workspace, table, experiment, earlier)
+    with training(problem) as trainer:
+        board = Board(workspace, run, trainer)
+        entries = sorted(first_round(board), key=lambda entry: entry.name)  # They end in any order.
+        if experiment.blend and (blended := blend(problem, entries, board.name("Blend"))):
+            board.put(blended)
+        return beside_earlier(board.settle(), earlier)
 
 
-def _validate(problem: Problem, model: Model, name: str) -> tuple[Standing, np.ndarray | None]:
-    X, y, plan, started = problem.X, problem.y, problem.plan, time.perf_counter()
-
-    def fit(split: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
-        return build(model.recipe(plan.setting)).fit(X.take(split[0]), y[split[0]]).answers(X.take(split[1]))
-
-    try:
-        parts = list(each(fit, problem.splits))
-    except Exception as error:
-        return Standing(name=name, model=model, error=str(error)), None
-    positions = np.concatenate([validation for _, validation in problem.splits])
-    folds = [scores(y[split[1]], part, plan.positive) for split, part in zip(problem.splits, parts, strict=True)]
-    by_metric = {metric: tuple(fold[metric] for fold in folds) for metric in folds[0]}
-    means = {m: None if None in values else float(np.mean(np.array(values))) for m, values in by_metric.items()}
-    standing = Standing(
-        name=name, model=model, scores=means, fold_scores=by_metric, seconds=time.perf_counter() - started
+def begin(workspace: Workspace, table: Table, experiment: Experiment, earlier: Sequence[Run]) -> tuple[Run, Problem]:
+    """A run with no rows yet."""
+    progress.report("Checking the columns for leaks")
+    problem, notes = audited(workspace, table, experiment)
+    opened = max((run.opened for run in earlier if run.plan.target == experiment.target), default=0)
+    run = Run(
+        table=table, experiment=experiment, plan=problem.plan, notes=tuple(notes), versions=versions(), opened=opened
     )
-    return standing, np.concatenate(parts)[np.argsort(positions)]
+    return run, problem
+
+
+def first_round(board: Board, deadline: float = math.inf) -> Iterator[Entry]:
+    """Score the experiment's models, showing each as it ends."""
+    setting = board.run.plan.setting
+    models = board.run.experiment.models or usual_models(setting.task, setting.all_rows, setting.skewed)
+    progress.report("Comparing models", 0, len(models), board.run)
+    for model in models:
+        board.trainer.start(Entry(board.name(model.title(setting.task)), model), keep=True)
+    for done, entry in enumerate(board.trainer.finished(deadline), start=1):
+        progress.report(f"Comparing models: {done} of {len(models)}", done, len(models), board.put(entry))
+        yield entry
+
+
+def beside_earlier(run: Run, earlier: Sequence[Run]) -> Run:
+    """After a rerun without a suspect, say both scores."""
+    changes = ((old, action.change) for old in earlier for note in old.notes for action in note.actions)
+    asking = [old for old, change in changes if run.experiment.difference and change == run.experiment]
+    before = asking[-1] if asking else None
+    if before is None or not before.scored or not run.scored or before.plan.metric != run.plan.metric:
+        return run
+    then, now = (number(either.score(either.scored[0].name), 3) for either in (before, run))
+    message = f"{run.experiment.difference}, the best {run.plan.ranked_by.label} is {now}. Before, it was {then}."
+    return run.but(notes=(Note(topic="rerun", message=message), *run.notes))

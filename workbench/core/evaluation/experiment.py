@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
+from pydantic import Field
+
 from workbench.core.evaluation.metrics import METRICS, metrics_for
 from workbench.core.models.base import Model
 from workbench.core.schema import Column
@@ -96,3 +98,7 @@ class Experiment(Spec):
     seed: int = option(0, "Seed", "The same seed gives the same result.", low=0, high=2**31 - 1, rare=True)
     models: tuple[Model, ...] = ()  # None listed means the usual ones for the table's size.
     blend: bool = option(True, "Blend the best models", rare=True)
+    audit: bool = option(True, "Audit for leakage", "Leave out IDs and columns that give the target away.", rare=True)
+    drop_repeats: bool = option(False, "Leave out repeated rows", rare=True)
+    budget: float | None = Field(default=None, gt=0, le=86_400)  # Seconds. With one, this is Auto-tune.
+    difference: str = ""  # For a rerun without a suspect: how it differs from the run before.

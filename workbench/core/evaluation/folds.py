@@ -8,6 +8,27 @@ from typing import Any
 from workbench.core.lazy import np, pd
 
 SEALED, TRAINING_ONLY = -2, -1
+MOST_VALIDATED = 400_000  # More rows than this would change no score in its third digit.
+
+
+def rows_and_folds(
+    table: pd.DataFrame,
+    target: str,
+    classes: list[str],
+    columns: list[str],
+    by: str,
+    distinct_by: list[str],
+    fold: np.ndarray | None = None,
+    **splitting: Any,
+) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+    """The columns that models may use, the target and the folds, for the rows that have a target."""
+    y = encode_target(table[target], classes)
+    used = has_target(y)
+    if distinct_by:
+        used &= ~table[distinct_by].duplicated().to_numpy()
+    if not used.all():
+        table, y = table[used], y[used]
+    return table[columns], y, assign_folds(y, table[by] if by else None, **splitting) if fold is None else fold
 
 
 def encode_target(column: pd.Series, classes: list[str]) -> np.ndarray:
@@ -68,6 +89,10 @@ def drawn(rows: int, share: float, strata: np.ndarray | None, seed: int) -> np.n
 
 def splits(fold: np.ndarray, forward: bool) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """The positions of each fold's training and validation rows. Going `forward`, only earlier folds train."""
-    for number in np.unique(fold[fold >= 0]):
+    numbers = np.flatnonzero(np.bincount(fold[fold >= 0]))
+    for number in numbers:
         training = (fold != SEALED) & (fold < number if forward else fold != number)
-        yield np.flatnonzero(training), np.flatnonzero(fold == number)
+        validation = np.flatnonzero(fold == number)
+        if len(validation) > (most := MOST_VALIDATED // len(numbers)):
+            validation = np.sort(np.random.default_rng(0).choice(validation, most, replace=False))
+        yield np.flatnonzero(training), validation

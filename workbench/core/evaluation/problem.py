@@ -8,7 +8,7 @@ from functools import cached_property
 
 from workbench.core.errors import Refusal
 from workbench.core.evaluation.experiment import HOLDOUTS, Experiment, Method, likely_task
-from workbench.core.evaluation.folds import SEALED, assign_folds, class_name, encode_target, has_target, splits
+from workbench.core.evaluation.folds import SEALED, class_name, encode_target, has_target, rows_and_folds, splits
 from workbench.core.evaluation.metrics import metrics_for
 from workbench.core.evaluation.run import Excluded, Plan
 from workbench.core.frames import require, type_of
@@ -39,7 +39,12 @@ class Problem:
 
     @cached_property
     def validated(self) -> np.ndarray:
-        return np.flatnonzero(self.fold >= 0)
+        return np.sort(np.concatenate([validation for _, validation in self.splits]))
+
+    @property
+    def explained(self) -> int:
+        """The fold whose model stands for all in explanations."""
+        return len(self.splits) - 1 if self.plan.forward else 0
 
     @cached_property
     def unsealed(self) -> np.ndarray:
@@ -51,13 +56,22 @@ class Problem:
 
 
 def problem_of(frame: pd.DataFrame, plan: Plan, fold: np.ndarray | None = None) -> Problem:
-    y = encode_target(frame[plan.target], list(plan.classes))
-    if not (known := has_target(y)).all():
-        frame, y = frame[known], y[known]
-    if fold is None:
-        with warnings.catch_warnings(action="ignore"):  # The plan already names a class too small for the folds.
-            fold = assign_folds(y, frame[plan.by] if plan.by else None, **plan.fold_arguments())
-    return Problem(plan, frame[list(plan.columns)], y, fold)
+    with warnings.catch_warnings(action="ignore"):  # The plan already names a class too small for the folds.
+        return Problem(plan, *rows_and_folds(frame, **plan.problem_call().kwargs, fold=fold))
+
+
+def shaped(plan: Plan, problem: Problem) -> Plan:
+    """The plan with the sizes that models choose their defaults by. Sealed rows take no part."""
+    if not problem.splits or not all(len(training) for training, _ in problem.splits):
+        raise Refusal("The rows cannot be split this way: a fold would be empty. Choose another validation.")
+    X, y = problem.X, problem.y[problem.unsealed]
+    some = X.iloc[:: len(X) // 2000 + 1]
+    widths = {"number": 1, "boolean": 1, "date": 4}
+    width = sum(widths.get(type_of(column)) or min(column.nunique(), 25) for _, column in some.items())
+    skewed = not plan.classes and y.min() >= 0 and ((y - y.mean()) ** 3).mean() > y.std() ** 3
+    rows = max(len(training) for training, _ in problem.splits)
+    setting = plan.setting.but(rows=rows, all_rows=len(X), columns=X.shape[1], width=width, skewed=bool(skewed))
+    return plan.but(setting=setting, folds=len(problem.splits), rows_validated=len(problem.validated))
 
 
 def plan_for(frame: pd.DataFrame, table: Table, experiment: Experiment) -> tuple[Plan, list[Note]]:
@@ -69,8 +83,12 @@ def plan_for(frame: pd.DataFrame, table: Table, experiment: Experiment) -> tuple
     task = experiment.task or likely_task(schema_of(target.to_frame()).columns[0])
     classes = _classes(target, task)
     y = encode_target(target, classes)
-    known = has_target(y)
-    y, notes = y[known], []
+    known, notes = has_target(y), []
+    left_out = {experiment.target, *experiment.ignore, *([by] if experiment.split == "group" else [])}
+    columns = tuple(name for name in frame.columns if name not in left_out)
+    if not columns:
+        raise Refusal("No column is left to predict from. Leave fewer of them out.")
+    y = y[known]
     if len(y) < FEWEST_ROWS:
         raise Refusal(f"“{target.name}” has a value in only {count(len(y), 'row')}. At least {FEWEST_ROWS} are needed.")
     if y.min() == y.max():
@@ -89,15 +107,13 @@ def plan_for(frame: pd.DataFrame, table: Table, experiment: Experiment) -> tuple
     enough = len(y) >= SEAL_FROM_ROWS and np.sort(sizes)[-2:].min() >= SEAL_FROM_CLASS_ROWS and groups >= 25
     sealed = min(SEALED_SHARE, MOST_SEALED / len(y)) if experiment.seal and enough else 0.0
     folds = 1 if split in HOLDOUTS else _folds(experiment.folds, sizes, classes, groups, notes)
-    left_out = {experiment.target, *experiment.ignore, *([by] if split == "group" else [])}
-    columns = tuple(name for name in frame.columns if name not in left_out)
-    if not columns:
-        raise Refusal("No column is left to predict from. Leave fewer of them out.")
     setting = Setting(
         task=task,
         classes=len(classes),
         rows=len(y),
+        all_rows=len(y),
         columns=len(columns),
+        width=len(columns),
         seed=experiment.seed,
         features=table.active_features,
         automatic=table.automatic,
@@ -111,7 +127,6 @@ def plan_for(frame: pd.DataFrame, table: Table, experiment: Experiment) -> tuple
         excluded=tuple(Excluded(column=name, reason="You left it out.") for name in experiment.ignore),
         rows_in=len(frame),
         rows_used=len(y),
-        rows_sealed=0,
         split=split,
         by=by,
         folds=folds,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.core import progress
@@ -13,6 +14,7 @@ from workbench.core.evaluation.problem import Problem, problem_of
 from workbench.core.evaluation.run import Run
 from workbench.core.lazy import np, pd
 from workbench.core.models.saving import load_model, save_model
+from workbench.core.parallel import each
 from workbench.core.spec import key_of
 from workbench.core.store import Bundle, read_bundle, write_bundle
 from workbench.core.versions import versions
@@ -100,10 +102,17 @@ class Trained:
         """The model fitted on every row that has a target, which is the one that scores new rows."""
         return self._model(self.recipe(name), None)
 
-    def _model(self, recipe: Call, fold: int | None) -> Predictor:
+    def adopt(self, model: Predictor, fold: int) -> None:
+        """Keep the chosen model as a comparison fitted it, so that explaining it need not fit it again."""
+        self.workspace.remember(self._path(self.recipe(None, fold), fold).name, lambda: model)
+
+    def _path(self, recipe: Call, fold: int | None) -> Path:
         """Only final models are saved with a project. A file is not promised to load under other library versions."""
         owner = self.run.id if fold is None else f"fold{fold}-{self.run.id}"
-        path = self.workspace.store.cached(f"{owner}-{key_of(repr(recipe), versions())}.skops")
+        return self.workspace.store.cached(f"{owner}-{key_of(repr(recipe), versions())}.skops")
+
+    def _model(self, recipe: Call, fold: int | None) -> Predictor:
+        path = self._path(recipe, fold)
 
         def fit_or_load() -> Predictor:
             if path.exists():
@@ -116,10 +125,13 @@ class Trained:
         return self.workspace.remember(path.name, fit_or_load)
 
     def _fit(self, recipe: Call, positions: np.ndarray) -> Predictor:
-        from workbench.core.parallel import threads
+        from workbench.core.models.learner import Average
 
         if not self.workspace.patient:
             raise NeedsWork(key_of(self.run.id, repr(recipe), len(positions)))
         progress.report("Fitting the model")
-        with threads() as pool:
-            return pool.submit(build(recipe).fit, self.problem.X.take(positions), self.problem.y[positions]).result()
+        X, y, model = self.problem.X, self.problem.y, build(recipe)
+        if len(positions) < len(y):
+            X, y = X.take(positions), y[positions]
+        list(each(lambda part: part.fit(X, y), model.members if isinstance(model, Average) else [model]))
+        return model.of_fitted() if isinstance(model, Average) else model

@@ -1,9 +1,7 @@
 """The catalogue of models, simplest first."""
 
 from workbench.core.models.base import Model
-from workbench.core.models.boosting import LightGBM
-from workbench.core.models.linear import Linear
-from workbench.core.models.simple import Baseline, Neighbours
-from workbench.core.models.trees import DecisionTree, ExtraTrees, RandomForest
+from workbench.core.models.combined import Stacking, Voting
+from workbench.core.models.single import SINGLE_MODELS
 
-MODELS: tuple[type[Model], ...] = (Baseline, Linear, DecisionTree, Neighbours, RandomForest, ExtraTrees, LightGBM)
+MODELS: tuple[type[Model], ...] = (*SINGLE_MODELS, Voting, Stacking)

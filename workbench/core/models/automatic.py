@@ -188,13 +188,15 @@ class Automatic(BaseEstimator):
             return np.zeros((rows, 0))
         y = np.asarray(y)
         targets = y[:, None].astype(float)
-        if self.classes > 2:
-            targets = (y[:, None] == np.argsort(-np.bincount(y), kind="stable")[:4]).astype(float)
+        if self.classes:  # Ordered by size and first appearance, so that their spelling changes nothing.
+            codes, first, sizes = np.unique(y, return_index=True, return_counts=True)
+            commonest = codes[np.lexsort((first, -sizes))][: 4 if self.classes > 2 else 1]
+            targets = (y[:, None] == commonest).astype(float)
         spread = targets.std(axis=0)
         return (targets - targets.mean(axis=0)) / np.where(spread > 0, spread, 1)
 
     def _matrix(self, made: list[np.ndarray], rows: int) -> np.ndarray:
-        matrix = np.zeros((rows, max(len(made), 1)), dtype="float32" if self.family == "trees" else float, order="F")
+        matrix = np.zeros((rows, max(len(made), 1)), dtype=float if self.family == "linear" else "float32", order="F")
         for number, values in enumerate(made):
             matrix[:, number] = values
         return matrix

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
+from sklearn.dummy import DummyClassifier
 from sklearn.utils import ClassifierTags, RegressorTags
 from sklearn.utils.validation import has_fit_parameter
 
@@ -27,7 +28,7 @@ class Preparation(BaseEstimator):
     def fit_resample(self, X: pd.DataFrame, y: Any) -> tuple[np.ndarray, Any, np.ndarray | None]:
         """Learn from training rows, and return the matrix, the target and the row weights to fit a model on."""
         if self.most_rows and len(X) > self.most_rows:
-            chosen = np.sort(np.random.default_rng(self.seed).choice(len(X), self.most_rows, replace=False))
+            chosen = sampled(y, self.most_rows, self.seed)
             X, y = X.take(chosen), y[chosen]
         self.steps_, weigher = [], None
         origins = {name: [name] for name in X.columns}
@@ -55,8 +56,20 @@ class Preparation(BaseEstimator):
         return self.finish_.transform(X)
 
 
+def sampled(y: np.ndarray, most: int, seed: int) -> np.ndarray:
+    """The positions of a random sample in which no class is absent. A smaller sample lies inside a larger one."""
+    order = np.random.default_rng(seed).permutation(len(y))
+    if y.dtype.kind == "f" or len(absent := np.setdiff1d(np.flatnonzero(np.bincount(y)), y[order[:most]])) == 0:
+        return np.sort(order[:most])
+    return np.union1d(order[:most], [np.argmax(y == code) for code in absent])
+
+
 def fit_model(model: Any, matrix: np.ndarray, y: np.ndarray, weights: np.ndarray | None) -> Any:
+    if y.dtype.kind != "f" and y.min() == y.max():  # A fold may train on one class only, which most models refuse.
+        return DummyClassifier().fit(matrix, y)
     model = clone(model)
+    if getattr(model, "n_neighbors", 0) > len(y):
+        model.set_params(n_neighbors=len(y))
     if weights is None:
         return model.fit(matrix, y)
     if has_fit_parameter(model, "sample_weight"):
@@ -65,13 +78,18 @@ def fit_model(model: Any, matrix: np.ndarray, y: np.ndarray, weights: np.ndarray
     return model.fit(matrix[drawn], y[drawn])
 
 
+def plain(model: Any) -> Any:
+    """The library's own fitted estimator, inside whatever wraps it."""
+    return plain(model.model_) if hasattr(model, "model_") else model
+
+
 def model_answers(model: Any, matrix: Any, classes: int) -> np.ndarray:
     """Predicted values, or a probability for every class, those absent from training too."""
     if not classes:
         return np.asarray(model.predict(matrix), dtype=float)
     probabilities = np.zeros((len(matrix), classes))
     probabilities[:, np.asarray(model.classes_, dtype=int)] = model.predict_proba(matrix)[:, : len(model.classes_)]
-    return probabilities
+    return probabilities / probabilities.sum(axis=1, keepdims=True)  # Some models answer in 32 bits.
 
 
 class Predictor(BaseEstimator):
@@ -130,8 +148,35 @@ class Average(Predictor):
         self.members_ = [clone(member).fit(X, y) for member in self.members]
         return self
 
+    def of_fitted(self) -> Self:
+        """Take the members as they are, where they were fitted apart."""
+        self.members_, self.members = self.members, [clone(member) for member in self.members]
+        return self
+
     def answers(self, X: pd.DataFrame) -> np.ndarray:
         return weighted_mean([member.answers(X) for member in self.members_], self.weights)
+
+
+class Stack(Predictor):
+    """Several models, and a `judge` that learns from their answers for training rows that they had not seen."""
+
+    def __init__(self, members: list[Predictor], judge: Any, classes: int = 0, seed: int = 0) -> None:
+        self.members = members
+        self.judge = judge
+        self.classes = classes
+        self.seed = seed
+
+    def fit(self, X: pd.DataFrame, y: np.ndarray) -> Self:
+        part = np.random.default_rng(self.seed).permutation(len(y)) % min(3, len(y))
+        unseen = np.zeros((len(y), len(self.members) * max(self.classes, 1)))
+        for held in (part == number for number in np.unique(part)):
+            unseen[held] = np.column_stack([clone(m).fit(X[~held], y[~held]).answers(X[held]) for m in self.members])
+        self.judge_ = fit_model(self.judge, unseen, y, None)
+        self.members_ = [clone(member).fit(X, y) for member in self.members]
+        return self
+
+    def answers(self, X: pd.DataFrame) -> np.ndarray:
+        return model_answers(self.judge_, np.column_stack([m.answers(X) for m in self.members_]), self.classes)
 
 
 def weighted_mean(answers: list[np.ndarray], weights: Any) -> np.ndarray:

@@ -1,0 +1,158 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import KFold, cross_val_score
+
+from tests.tables import customers
+from workbench.core.calls import build
+from workbench.core.errors import Refusal
+from workbench.core.evaluation import folds
+from workbench.core.evaluation.compare import compare
+from workbench.core.evaluation.experiment import Experiment
+from workbench.core.evaluation.sealed import after_opening, sealed_scores
+from workbench.core.evaluation.trained import Trained
+from workbench.core.models.boosting import LightGBM
+from workbench.core.models.linear import Linear, Ridge
+from workbench.core.models.network import Network
+from workbench.core.models.simple import Baseline, Neighbours
+from workbench.core.models.trees import DecisionTree, ExtraTrees
+
+QUICK = (Baseline(), Linear(), DecisionTree(), LightGBM())
+PLAIN = customers(700).drop(columns=["comment"])
+
+
+@pytest.fixture
+def run_on(workspace, table_of):
+    return lambda frame, target, **options: compare(workspace, table_of(frame), Experiment(target=target, **options))
+
+
+def scores_of(run, metric=None):
+    return {row.name: row.fold_scores[metric or run.plan.metric] for row in run.board}
+
+
+def test_scores_agree_with_scikit_learn(run_on):
+    frame = PLAIN[["income", "visits", "spend"]]
+    run = run_on(frame, "spend", models=(Linear(),), seal=False, seed=7)
+    splitter = KFold(5, shuffle=True, random_state=7)
+    expected = cross_val_score(LinearRegression(), frame[["income", "visits"]], frame.spend, cv=splitter)
+    assert scores_of(run)["Linear regression"] == pytest.approx(expected)
+
+
+def test_neither_cores_nor_the_spelling_of_classes_change_a_score(run_on, monkeypatch):
+    models = (*QUICK, ExtraTrees(n_estimators=5), Network(max_iter=3))
+    words = run_on(PLAIN.assign(left=PLAIN.left.map({"yes": "gone", "no": "stayed"})), "left", models=models, folds=3)
+    monkeypatch.setenv("WORKBENCH_CORES", "1")
+    digits = run_on(PLAIN.assign(left=(PLAIN.left == "yes").astype(int)), "left", models=models, folds=3)
+    assert (words.plan.classes[words.plan.positive], digits.plan.positive) == ("gone", 1)
+    assert [row.name for row in words.board] == [row.name for row in digits.board]
+    for name, values in scores_of(words, "neg_log_loss").items():
+        assert values == pytest.approx(scores_of(digits, "neg_log_loss")[name], abs=1e-6)
+
+
+def test_sealed_rows_take_no_part_until_they_are_opened(run_on, workspace):
+    run = run_on(PLAIN, "spend", models=QUICK)
+    sealed = Trained(workspace, run).problem.sealed
+    assert len(sealed) == run.plan.rows_sealed == 140
+    spoiled = PLAIN.copy()
+    spoiled.loc[sealed, ["spend", "income"]] *= -3
+    other = run_on(spoiled, "spend", models=QUICK)
+    assert (other.board[0].model, scores_of(other)) == (run.board[0].model, scores_of(run))
+    with pytest.raises(Refusal, match="still sealed"):
+        Trained(workspace, run).predictions(sealed=True)
+    found = sealed_scores(workspace, run)
+    assert found["r2"] == pytest.approx(run.score(), abs=0.1)
+    (opened,) = after_opening((run,), run, found)
+    assert (opened.opened, opened.test_scores[run.chosen]) == (1, found)
+    assert compare(workspace, run.table, run.experiment.but(models=QUICK[:1]), [opened]).opened == 1
+
+
+def test_a_blend_is_weighed_on_other_folds_and_refits_to_the_same_answers(run_on, workspace):
+    from workbench.core.evaluation.blend import blend
+    from workbench.core.evaluation.trainer import Entry, training
+
+    run = run_on(PLAIN, "left", models=QUICK)
+    trained = Trained(workspace, run)
+    problem, said = trained.problem, trained.predictions("Blend")
+    training_rows, validation = problem.splits[2]
+    refitted = build(trained.recipe("Blend", 2)).fit(problem.X.take(training_rows), problem.y[training_rows])
+    np.testing.assert_allclose(refitted.answers(problem.X.take(validation)), said.answers[said.fold == 2], atol=1e-12)
+
+    with training(problem) as trainer:
+        entries = [trainer.start(Entry(model.label, model)) for model in QUICK]
+        list(trainer.finished())
+    before = blend(problem, entries, "Blend").model
+    entries[2].fits[0].answers = np.eye(2)[problem.y[problem.splits[0][1]]]  # The tree is now perfect on one fold.
+    after = blend(problem, entries, "Blend").model
+
+    def shares(model, fold):
+        return {m.name: weight for m, weight in zip(model.members, model.fold_weights[fold], strict=True) if weight}
+
+    assert shares(after, 0) == shares(before, 0)
+    assert shares(after, 1) != shares(before, 1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_noise_beats_no_baseline(run_on, seed):
+    noise = pd.DataFrame(np.random.default_rng(seed).normal(size=(200, 9))).add_prefix("x")
+    run = run_on(noise.assign(x0=noise.x0 > 0), "x0", models=(*QUICK, Neighbours()))
+    assert run.verdict.startswith("No model clearly beats the baseline")
+
+
+def test_the_verdict_names_a_simple_tie_and_overfitting(run_on):
+    tie = run_on(PLAIN, "left", models=(Baseline(), Linear(C=0.02), Ridge(alpha=1)), blend=False).verdict
+    assert tie.startswith("Ridge is best, and clearly beats the baseline")
+    assert "Logistic regression is simpler, and ties" in tie
+    assert "It overfits" in run_on(PLAIN, "left", models=(Baseline(), ExtraTrees(min_samples_leaf=1))).verdict
+
+
+def test_a_failing_model_keeps_its_row_and_one_model_can_enter_twice(run_on):
+    run = run_on(PLAIN, "left", models=(Linear(automatic=False), Linear(C=0.01), Linear()), blend=False)
+    assert [row.error is None for row in run.board] == [True, True, False]
+    assert "is not a number" in run.board[2].error
+    assert len({row.name for row in run.board}) == 3
+
+
+def test_large_tables_are_sampled_openly_and_all_score_the_same_rows(run_on, workspace, monkeypatch):
+    monkeypatch.setattr(folds, "MOST_VALIDATED", 1000)
+    run = run_on(customers(9000)[["age", "income", "left"]], "left", models=(Linear(), Neighbours()), blend=False)
+    assert run.standing("Nearest neighbours").remark == "Fitted on a sample of 4,000 rows."
+    rows = [Trained(workspace, run).predictions(row.name).rows.tolist() for row in run.board]
+    assert rows[0] == rows[1]
+    assert len(rows[0]) == run.plan.rows_validated == 1000
+
+
+def test_groups_stay_together_and_time_runs_forward(run_on, workspace):
+    frame = PLAIN.assign(shop=np.arange(700) % 40)
+    problem = Trained(workspace, run_on(frame, "left", models=QUICK[:1], split="group", by="shop")).problem
+    assert frame.assign(fold=problem.fold).groupby("shop").fold.nunique().max() == 1
+    problem = Trained(workspace, run_on(frame, "left", models=QUICK[:1], split="time", by="joined")).problem
+    for training, validation in [*problem.splits, (problem.unsealed, problem.sealed)]:
+        assert frame.joined[training].max() < frame.joined[validation].min()
+
+
+def odd_tables():
+    small, rng = customers(60), np.random.default_rng(0)
+    wide = pd.DataFrame(rng.normal(size=(30, 120))).add_prefix("gene ")
+    return {
+        "a class with one row": (small.assign(left=["rare", *small.left[1:]]), "left", "rare_class"),
+        "20 rows and 3 classes": (small.head(20).assign(left=list("aaaaaaaaaaaaabbbbccc")), "left", "few_rows"),
+        "no target, an ID, odd names and a lone category": (
+            small.assign(spend=[np.nan, np.inf, *small.spend[2:]], plan=["lone", *small.plan[1:]])
+            .assign(key=[f"k{n}" for n in range(60)])
+            .rename(columns={"age": 'a,b:[c]{"d"}'}),
+            "spend",
+            "no_target",
+        ),
+        "more columns than rows": (wide.assign(y=wide["gene 0"] + rng.normal(size=30)), "y", None),
+    }
+
+
+@pytest.mark.parametrize("case", odd_tables())
+def test_odd_tables_still_get_a_whole_leaderboard(run_on, case):
+    frame, target, topic = odd_tables()[case]
+    run = run_on(frame, target, folds=5 if topic == "few_rows" else 2)
+    assert [row.error for row in run.board if row.error] == []
+    assert len(run.board) >= 10
+    assert run.score() is not None
+    assert topic in [None, *(note.topic for note in run.notes)]

@@ -1,0 +1,83 @@
+import pytest
+
+from tests.tables import customers
+from workbench.core import progress
+from workbench.core.errors import Refusal
+from workbench.core.evaluation.compare import compare
+from workbench.core.evaluation.experiment import Experiment
+from workbench.core.evaluation.search import Range, Search
+from workbench.core.evaluation.trained import Trained
+from workbench.core.evaluation.tune import tune
+from workbench.core.models.linear import Linear
+from workbench.core.models.simple import Baseline, Neighbours
+from workbench.core.models.trees import DecisionTree
+from workbench.core.scope import Scope
+from workbench.core.steps.feature.impute import Impute
+
+MODELS = (Baseline(), DecisionTree(), Neighbours())
+
+
+@pytest.fixture
+def run(workspace, table_of):
+    table = table_of(customers(200)[["age", "income", "plan", "left"]]).with_step(Impute())
+    return compare(workspace, table, Experiment(target="left", models=MODELS, folds=3))
+
+
+def ready(workspace, run, **options):
+    return Search(**options).fill(Scope(workspace.schema(run.table), run=run))
+
+
+def test_a_grid_reaches_feature_steps_and_warns_at_its_edge(workspace, run):
+    ranges = (Range(setting="n_neighbors", values=(1, 3, 9)), Range(setting="0.strategy", choices=("mean", "median")))
+    tuned = tune(workspace, run, Search(model="Nearest neighbours", method="grid", ranges=ranges))
+    best = tuned.standing()
+    assert len({str(trial.values) for trial in tuned.trials}) == 6
+    assert tuned.score() == max(trial.score for trial in tuned.trials)
+    assert (best.name, best.model.n_neighbors, best.tuned) == ("Nearest neighbours, tuned", 9, True)
+    assert "optimistic" in best.remark
+    assert "Try higher values" in tuned.notes[0].message
+    assert compare(workspace, run.table, run.experiment.but(models=(best.model,))).score() == tuned.score()
+    assert tuned.id != run.id
+    assert all(row in tuned.board for row in run.board)
+
+
+@pytest.mark.parametrize("method", ["random", "optuna"])
+def test_a_search_is_the_same_on_any_cores(workspace, run, method, monkeypatch):
+    search = ready(workspace, run, model="Decision tree", method=method, trials=12)
+    first = tune(workspace, run, search)
+    monkeypatch.setenv("WORKBENCH_CORES", "1")
+    second = tune(workspace, run, search)
+    assert [(t.values, t.score) for t in first.trials] == [(t.values, t.score) for t in second.trials]
+    assert len(first.trials) == 12
+
+
+def test_the_best_so_far_can_be_used_at_every_trial(workspace, run, monkeypatch):
+    def use(report):
+        assert len(Trained(type(workspace)(workspace.store), report.partial).stored["names"]) == len(run.board) + 1
+        seen.append(report.partial.score())
+
+    seen = []
+    monkeypatch.setattr(progress, "listeners", [use])
+    tune(workspace, run, ready(workspace, run, model="Decision tree", method="random", trials=6))
+    assert seen == sorted(seen)
+    assert len(seen) == 6
+
+
+@pytest.mark.parametrize(
+    ("ranges", "cause"),
+    [
+        ((), "nothing to tune"),
+        ((Range(setting="max_depth", low=0, high=4),), "cannot be below 1"),
+        ((Range(setting="max_depth", low=5, high=4),), "ends before"),
+    ],
+)
+def test_bad_ranges_are_refused(workspace, run, ranges, cause):
+    with pytest.raises(Refusal, match=cause):
+        tune(workspace, run, Search(model="Decision tree", ranges=ranges))
+
+
+def test_auto_tune_tries_every_family_and_ends_with_an_ensemble(workspace, run):
+    tuned = compare(workspace, run.table, run.experiment.but(models=(*MODELS, Linear()), budget=20))
+    assert {trial.model for trial in tuned.trials if trial.values} >= {"Decision tree", "Nearest neighbours"}
+    assert tuned.standing("Ensemble").tuned
+    assert tuned.score() >= run.score("Decision tree")
