@@ -18,7 +18,10 @@ from workbench.core.calls import Name, call
 from workbench.core.evaluation.compare import compare
 from workbench.core.evaluation.experiment import Experiment
 from workbench.core.evaluation.trained import Trained
+from workbench.core.models.combined import Blend
 from workbench.core.models.linear import Linear
+from workbench.core.models.trees import DecisionTree
+from workbench.core.steps.feature.scale import Scale
 from workbench.export.code import Program, comment
 from workbench.export.model import write_model
 from workbench.export.script import notebook_for, script_for
@@ -49,6 +52,19 @@ def test_two_things_of_one_name_are_both_pasted():
     code = program.expression([*calls, call(schema.level_of, 1.0)])
     made = run_exported(f"{program.imports()}\n{program.helpers()}\nlisting = None\nmade = {code}")["made"]
     assert [next(made[0]), *made[1:3], made[4]] == [5, "2 rows", "“a”", "1"]
+
+
+def test_a_blend_is_printed_once_and_takes_an_estimator_of_ones_own(workspace, table_of, capsys):
+    table = table_of(customers(150).drop(columns="comment")).with_step(Scale())
+    weights = ((0.25, 0.75), (1.0, 0.0), (0.5, 0.5))
+    blend = Blend(members=(Linear(), DecisionTree()), weights=(0.5, 0.5), fold_weights=weights)
+    run = compare(workspace, table, Experiment(target="spend", models=(blend, Linear()), folds=3, blend=False))
+    run = run.but(chosen="Blend")
+    script = script_for(workspace, run)
+    assert script.count("DecisionTreeRegressor(") == 1
+    assert score_of(script, capsys) == pytest.approx(run.score(), abs=1e-9)
+    own = "from sklearn.dummy import DummyRegressor\n    own_estimator = DummyRegressor()"
+    assert -0.2 < score_of(script.replace("own_estimator = None", own), capsys) <= 0
 
 
 @pytest.mark.parametrize("split", ["time", "group", "holdout"])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import textwrap
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from workbench.core.evaluation import folds, metrics
 from workbench.core.evaluation.run import Run
 from workbench.core.files import replacing
 from workbench.core.models.base import LEARNER, Model
+from workbench.core.models.combined import Blend
 from workbench.core.workspace import Workspace
 from workbench.export.code import PACKAGE, Code, comment, substituted
 from workbench.export.destination import SCRIPT
@@ -30,6 +32,7 @@ ABOUT = (
     "libraries. Its last line of output is the score, as JSON."
 )
 HELPERS = "The functions and classes that the analysis calls, as Workbench runs them. They need no editing."
+UNCONVERGED = "sklearn.exceptions:ConvergenceWarning"
 OWN_ESTIMATOR = """\
 # >>> YOUR OWN ESTIMATOR GOES HERE <<<
 # In place of None, put any scikit-learn estimator; a classifier needs predict_proba. It gets the
@@ -116,12 +119,8 @@ def _analysis(workspace: Workspace, run: Run) -> Parts:
 
 def _problem(script: Script, run: Run, table: str) -> str:
     plan = run.plan
-    code = script.program.expression
-    script.assign("y", call(folds.encode_target, list(plan.classes)), f"{table}[{code(plan.target)}]")
-    script.assign("known", call(folds.has_target), "y")
-    script.lines += [f"X = {table}.loc[known, {code(list(plan.columns), taken=26)}]", "y = y[known]"]
-    by = f"{table}[{code(plan.by)}][known]" if plan.by else "None"
-    script.assign("fold", call(folds.assign_folds, **plan.fold_arguments()), "y", by)
+    script.remark(*(f"Left out: {excluded.column}. {excluded.reason}" for excluded in plan.excluded), plan.validation())
+    script.assign("X, y, fold", plan.problem_call(), table)
     splits = script.program.expression(call(folds.splits, forward=plan.forward), "fold")
     script.lines.append(f"folds = list({splits})")
     return script.take()
@@ -130,7 +129,7 @@ def _problem(script: Script, run: Run, table: str) -> str:
 def _models(script: Script, run: Run) -> str:
     """Leaves `models`, one for each fold."""
     setting, model = run.plan.setting, run.standing().model
-    usual = Model(automatic=True).preparation(setting)
+    usual = Model(sample=False, automatic=True).preparation(setting)
     if steps := usual.args[0]:
         captions = "; ".join(step.caption() for step in setting.features if step.enabled)
         script.remark(f"Fitted on each fold's training rows only: {captions}")
@@ -148,6 +147,15 @@ def _models(script: Script, run: Run) -> str:
     if alike(recipes := by_fold(model)):
         script.assign("model", recipes[0], caption=run.standing().name)
         script.lines.append("models = [model] * len(folds)")
+    elif isinstance(model, Blend) and all(alike(by_fold(member)) for member in model.members):
+        script.lines.append("members = []")
+        for member in model.members:
+            code = script.program.expression(by_fold(member)[0], taken=20)
+            script.lines += [comment(member.title(setting.task)), f"members.append({code})"]
+        caption = "A row for each fold, chosen on the other folds, and a column for each member."
+        script.assign("weights", [list(map(_as_fraction, row)) for row in model.fold_weights], caption=caption)
+        average = script.program.expression(call(f"{LEARNER}:Average", classes=setting.classes), "members", "row")
+        script.lines.append(f"models = [{average} for row in weights]")
     else:
         script.assign("models", recipes, caption=f"{run.standing().name}, as it was on each fold")
     own = call(f"{LEARNER}:Learner", shared(usual), Code("own_estimator"), classes=setting.classes)
@@ -157,8 +165,16 @@ def _models(script: Script, run: Run) -> str:
         "if own_estimator is not None:",
         f"    model = {script.program.expression(own, indent=4, taken=12)}",
         "    models = [model] * len(folds)",
+        "else:  # Some models stop after a set number of passes, and were scored like that.",
+        f'    {script.program.module("warnings")}.simplefilter("ignore", {script.program.use(UNCONVERGED)})',
     ]
     return script.take()
+
+
+def _as_fraction(weight: float) -> Code | float:
+    """1/3 reads better than its sixteen digits, and is the very same number."""
+    fraction = Fraction(weight).limit_denominator(1000)
+    return Code(str(fraction)) if fraction.denominator > 1 and float(fraction) == weight else weight
 
 
 def _scoring(script: Script, run: Run) -> str:

@@ -177,10 +177,11 @@ def _doubts(run: Run) -> list[str]:
 
 def _validation(run: Run) -> Iterator[Block]:
     plan = run.plan
-    yield Paragraph(f"Every model was scored on the same {count(plan.folds, 'fold')}.")
+    yield Paragraph(plan.validation())
     rows = {
         "In the table": plan.rows_in,
-        f"Left out, with no value for “{plan.target}”": plan.rows_in - plan.rows_used,
+        f"Left out, with no value for “{plan.target}”{' or as repeats' * bool(plan.distinct_by)}": plan.rows_in
+        - plan.rows_used,
         "Sealed as a test set": plan.rows_sealed,
         "Used to train and validate": plan.rows_used - plan.rows_sealed,
     }
@@ -245,7 +246,7 @@ def _cautions(run: Run) -> Iterator[str]:
 
 
 def _sealed_score(run: Run, standing: Standing) -> float | None:
-    return None
+    return run.test_scores.get(standing.name, {}).get(run.plan.metric)
 
 
 def _without_blank_columns(title: str, header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Grid:
