@@ -1,0 +1,1 @@
+"""Linear and logistic regression, for their coefficients rather than their predictions."""
