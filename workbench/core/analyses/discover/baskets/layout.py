@@ -69,10 +69,12 @@ def _form(schema: Schema) -> str:
 
 
 def _is_flag(column: Column) -> bool:
-    """Yes or no in any spelling, or a quantity that is mostly none."""
+    """Yes or no in any spelling, or a quantity that is often none."""
     if column.type == "number" and column.levels and all(level.isdigit() for level in column.levels):
         return (
-            column.levels[0] == "0" or set(column.levels) <= {"0", "1"} or (column.missing > 0 and column.distinct < 20)
+            "0" in column.levels[:3]
+            or set(column.levels) <= {"0", "1"}
+            or (column.missing > 0 and column.distinct < 20)
         )
     return bool(column.levels) and {level.lower() for level in column.levels} <= ABSENT | PRESENT
 

@@ -133,7 +133,7 @@ class NeighbourDistances(ClusterView):
         distances = found["distances"]
         suggested = fitting.suggested_radius(distances)
         radius = self.radius or suggested
-        summary = f"The curve bends at about {number(suggested)}. At a radius of {number(radius)},"
+        summary = f"Suggested: {number(suggested)}, a little above the bend. At a radius of {number(radius)},"
         summary += f" {(distances <= radius).mean():.0%} of the rows are in dense spots."
         shares = np.arange(5, 101, 5)
         table = pd.DataFrame({"Rows within it (%)": shares, "Radius": np.percentile(distances, shares)})

@@ -105,7 +105,7 @@ def suggested_radius(distances: np.ndarray) -> float:
     if not len(apart):
         return 0.5
     usual = apart[: max(1, int(len(apart) * 0.99))]  # One far row would drag the knee to the very end.
-    return float(f"{usual[knee_of(usual)] * 1.005:.3g}")
+    return float(f"{usual[knee_of(usual)] * 1.25:.3g}")  # At the knee itself, clusters still fray into pieces.
 
 
 def _by_dbscan(matrix: np.ndarray, some: np.ndarray, seed: int, radius: float | None, neighbours: int) -> Grouping:

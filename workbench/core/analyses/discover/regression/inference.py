@@ -51,7 +51,7 @@ def _inflation(X: np.ndarray) -> Any:
 
 
 def _runaway(design: Design, result: Any, undo: np.ndarray) -> np.ndarray:
-    """Under separation the likelihood settles while some coefficients still march on. Complete separation is refused."""
+    """Under separation the likelihood settles while some coefficients march on. If it is complete, refuse."""
     sides = [(design.X[design.y == 1, n], design.X[design.y == 0, n]) for n in range(len(design.names))]
     alone = [name for name, (a, b) in zip(design.names, sides, strict=True) if a.min() > b.max() or b.min() > a.max()]
     if alone or ((result.fittedvalues > 0.5) == design.y).all():
