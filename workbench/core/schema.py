@@ -65,7 +65,10 @@ def _describe(column: pd.Series, some: pd.Series) -> Column:
     else:
         tally = (column if column_type == "category" else some).value_counts()
         counts = tally.to_numpy(int)[tally.to_numpy(int) > 0]
-        bars, levels = tuple(counts[:BARS].tolist()), [str(value) for value in tally.index[: min(len(counts), MOST_LEVELS)]]
+        bars, levels = (
+            tuple(counts[:BARS].tolist()),
+            [str(value) for value in tally.index[: min(len(counts), MOST_LEVELS)]],
+        )
     unique = len(counts) > 1 and int(counts.max()) == 1
     missing = int(column.isna().sum())
     return Column(column.name, column_type, missing, len(counts), unique, tuple(levels), bars, span)

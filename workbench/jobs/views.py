@@ -7,6 +7,7 @@ from pathlib import Path
 
 from workbench.core import intake
 from workbench.core.analyses.subject import View
+from workbench.core.browse import Browse
 from workbench.core.calls import build
 from workbench.core.errors import Refusal
 from workbench.core.figures import render
@@ -71,6 +72,15 @@ def compute(workspace: Workspace, view: View) -> None:
     view.finding(workspace)
 
 
+def count_warnings(workspace: Workspace, view: View) -> int:
+    return len(view.finding(workspace).notes)
+
+
+def browse(workspace: Workspace, table: Table, wanted: Browse) -> pa.Array:
+    """The positions of the rows for the grid to show."""
+    return pa.array(wanted.positions(workspace.frame(table)))
+
+
 def save_chart(workspace: Workspace, view: View, look: Look, path: Path) -> None:
     if (form := path.suffix[1:].lower()) not in ("png", "svg", "pdf"):
         raise Refusal(f"A chart cannot be saved as “{path.name}”. Use .png, .svg or .pdf.")
@@ -93,7 +103,7 @@ def follow(workspace: Workspace, view: View, look: Look, click: Click) -> Destin
         return Destination(lead.change if lead else None)
     frame, step = workspace.frame(view.table), Filter(conditions=lead.where) if lead.where else None
     rows = lead.rows() if lead.rows else build(Filter(conditions=lead.where).call(frame, workspace), frame).index
-    positions = pa.array(frame.index.get_indexer(np.asarray(rows)))
+    positions = pa.array(frame.index.get_indexer(np.asarray(rows, "int64")))
     title = lead.title or title or " and ".join(condition.caption() for condition in lead.where)
     return Destination(None, title, workspace.state(view.table), positions, step, view.table)
 

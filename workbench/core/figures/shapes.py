@@ -30,7 +30,7 @@ def rectangles(axes: Axes, left: Any, right: Any, bottom: Any, top: Any, **style
 def label_rows(canvas: Canvas, axes: Axes, labels: Sequence[str], room: float = 0.8) -> None:
     """Name the places 0, 1, 2… from the top down. `room` is the share of the figure's height that they have."""
     size = min(9, max(6, canvas.size[1] * room / max(len(labels), 1) - 1.5))
-    axes.set_yticks(range(len(labels)), [shorten(label, 26) for label in labels], fontsize=size)
+    axes.set_yticks(range(len(labels)), [shorten(label, 34) for label in labels], fontsize=size)
     axes.tick_params(axis="y", length=0)
 
 

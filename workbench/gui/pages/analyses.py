@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSlider
 
 from workbench.core.analyses.base import Analysis
+from workbench.core.analyses.discover.sharing import carried
 from workbench.core.catalogues import ANALYSES
 from workbench.core.notes import Action, Note
 from workbench.core.scope import Scope
@@ -74,7 +75,7 @@ class AnalysesPage(Page):
         """Of these kinds, the view that was last used on this table."""
         project = self.session.project
         used = project.views.get(project.table.id if project.table else "", ())
-        return next((view for view in used if type(view) in kinds), None) or kinds[0]()
+        return carried(next((view for view in used if type(view) in kinds), None) or kinds[0](), used)
 
     def _list(self, kinds: list[type[Analysis]], current: type[Analysis]) -> None:
         with QSignalBlocker(self.menu):

@@ -1,0 +1,198 @@
+"""Rows counted, or a number summed up, for each label: as bars or as a cross-table."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from workbench.core.analyses.base import Analysis, Finding, rows_used
+from workbench.core.analyses.explore.chart import (
+    Chart,
+    Plot,
+    chosen,
+    colour_option,
+    facet_option,
+    labels,
+    measures,
+    split_of,
+)
+from workbench.core.analyses.explore.groups import Cell, Split, groups_of
+from workbench.core.analyses.subject import Subject
+from workbench.core.errors import Refusal
+from workbench.core.figures import shapes
+from workbench.core.figures.canvas import Canvas, Lead
+from workbench.core.frames import require
+from workbench.core.lazy import np, pd
+from workbench.core.profile.doubts import percent
+from workbench.core.scope import Scope, columns
+from workbench.core.spec import option
+from workbench.core.steps.table.filter import Condition
+from workbench.core.words import count, number, shorten, unused
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Statistic = Literal["mean", "median", "sum", "min", "max"]
+STATISTICS = {"mean": "Mean", "median": "Median", "sum": "Sum", "min": "Least", "max": "Greatest"}
+MOST_BARS = 25
+MOST_CROSSED = 20
+
+
+def summed_up(values: np.ndarray, codes: np.ndarray, size: int, statistic: str) -> tuple[np.ndarray, np.ndarray]:
+    """For each code, the statistic of its finite values (NaN where it has none), and how many they are."""
+    usable = np.isfinite(values)
+    values, codes = (values, codes) if usable.all() else (values[usable], codes[usable])
+    found = pd.Series(values).groupby(codes).agg(statistic).reindex(range(size)).to_numpy(float)
+    return found, np.bincount(codes, minlength=size)
+
+
+def _lead(split: Split, cell: Cell, *more: Condition) -> Lead:
+    return Lead(where=(*split.where(cell), *more))
+
+
+def _paint_bars(plot: Plot, canvas: Canvas, axes: Axes, panel: int, log: bool, write: Any) -> None:
+    (values, rows, more), split = plot.numbers, plot.split
+
+    def part(row: int, colour: int) -> shapes.Part:
+        cell = (panel, colour, row)
+        said = dict.fromkeys([f"{plot.x}: {write(values[cell])}"] if values is not rows else [])
+        return split.tip(cell, *said, count(rows[cell], "row")), _lead(split, cell, *more)
+
+    axes.set_xscale("log" if log else "linear")
+    room = 0.8 / math.ceil(split.shape[0] / 3) if split.shape[0] != 4 else 0.4
+    shown = np.where(rows[panel] > 0, values[panel], np.nan).T
+    shapes.bars(canvas, axes, split.by[2].labels, shown, part, split.by[1].colours(canvas.colours), write, room)
+
+
+class Counts(Chart):
+    """How many rows have each label. Click a bar for its rows."""
+
+    kind = "counts"
+    label = "Counts"
+    column: str = option("", "Column", offer=columns())
+    colour: str = colour_option()
+    facet: str = facet_option()
+    shares: bool = option(False, "As percentages", "With colours, each label's bars add up to 100%.")
+    log_x: bool = option(False, "Log axis")
+
+    def choices(self, scope: Scope) -> dict[str, Any]:
+        return {"column": chosen(self.column, labels(scope.schema))}
+
+    def compute(self, subject: Subject) -> Finding:
+        require(subject.frame, [self.column])
+        split = split_of(subject, self.facet, self.colour, (self.column, MOST_BARS))
+        rows, total, groups = split.counts(), len(subject.frame), split.by[2]
+        shares = 100 * rows / np.maximum(rows.sum(axis=1 if self.colour else 2, keepdims=True), 1)
+        cells = [cell for cell in np.ndindex(split.shape) if rows[cell]]
+        sizes = rows.sum(axis=(0, 1))
+        top = max(range(len(groups)), key=lambda at: (at not in groups.leftovers, sizes[at]))
+        summary = f"The largest group is “{shorten(groups.labels[top], 40)}”, with {count(sizes[top], 'row')}"
+        return Finding(
+            f"{summary} ({percent(sizes[top] / total)}).",
+            rows_used(total, total),
+            Plot(
+                split, "% of rows" if self.shares else "Rows", self.column, (shares if self.shares else rows, rows, ())
+            ),
+            {"Counts": split.table(cells, {"Rows": rows[rows > 0], "%": shares[rows > 0]})},
+            {"Counts": lambda row: _lead(split, cells[row])},
+        )
+
+    def paint(self, plot: Plot, canvas: Canvas, axes: Axes, panel: int) -> None:
+        _paint_bars(plot, canvas, axes, panel, self.log_x, (lambda v: f"{number(v, 3)}%") if self.shares else number)
+        if not self.shares and not self.log_x:
+            axes.locator_params(axis="x", integer=True)
+
+
+class SummaryBars(Chart):
+    """The mean, sum or another summary of a number, for each label."""
+
+    kind = "summary_bars"
+    label = "Bars of a summary"
+    statistic: Statistic = option("mean", "Summary", offer=STATISTICS)
+    column: str = option("", "Of", offer=columns("number", "boolean"))
+    by: str = option("", "For each", offer=columns())
+    colour: str = colour_option()
+    facet: str = facet_option()
+    log_x: bool = option(False, "Log axis")
+
+    @classmethod
+    def suits(cls, scope: Scope) -> bool:
+        return bool(scope.schema.names("number", "boolean"))
+
+    def choices(self, scope: Scope) -> dict[str, Any]:
+        column = chosen(self.column, [*measures(scope.schema), *scope.schema.names("boolean")])
+        return {"column": column, "by": chosen(self.by, labels(scope.schema), column)}
+
+    def compute(self, subject: Subject) -> Finding:
+        frame, title = subject.frame, f"{STATISTICS[self.statistic]} of {self.column}"
+        require(frame, [self.column], "number", "boolean")
+        require(frame, [self.by])
+        split = split_of(subject, self.facet, self.colour, (self.by, MOST_BARS))
+        found = summed_up(
+            frame[self.column].to_numpy(float, na_value=np.nan), split.codes, math.prod(split.shape), self.statistic
+        )
+        values, rows = (part.reshape(split.shape) for part in found)
+        if not (cells := [cell for cell in np.ndindex(split.shape) if rows[cell]]):
+            raise Refusal(f"“{self.column}” has no values to draw.")
+        ends = (pick(cells, key=values.__getitem__) for pick in (min, max))
+        low, high = (f"{number(values[cell])} ({shorten(', '.join(split.names(cell).values()), 50)})" for cell in ends)
+        present = (Condition(column=self.column, test="present"),) if rows.sum() < len(frame) else ()
+        return Finding(
+            f"{title} runs from {low} to {high}." if len(cells) > 1 else f"{title} is {low}.",
+            rows_used(int(rows.sum()), len(frame)),
+            Plot(split, title, self.by, (values, rows, present)),
+            {"Summary": split.table(cells, {title: values[rows > 0], "Rows": rows[rows > 0]})},
+            {"Summary": lambda row: _lead(split, cells[row], *present)},
+        )
+
+    def paint(self, plot: Plot, canvas: Canvas, axes: Axes, panel: int) -> None:
+        _paint_bars(plot, canvas, axes, panel, self.log_x, number)
+
+
+class CrossTable(Analysis):
+    """How many rows have each pair of labels. Click a cell for its rows."""
+
+    kind = "cross_table"
+    label = "Cross-table"
+    group = "Charts"
+    down: str = option("", "Down", offer=columns())
+    across: str = option("", "Across", offer=columns())
+    shares: Literal["none", "row", "column", "all"] = option(
+        "none", "Show", offer={"none": "Rows", "row": "% of each line", "column": "% of each column", "all": "% of all"}
+    )
+
+    def fill(self, scope: Scope) -> Self:
+        down = chosen(self.down, labels(scope.schema), self.across)
+        return self.but(down=down, across=chosen(self.across, labels(scope.schema), down))
+
+    def compute(self, subject: Subject) -> Finding:
+        frame = subject.frame
+        require(frame, [self.down, self.across])
+        split = Split(tuple(groups_of(frame, name, MOST_CROSSED) for name in (self.down, self.across)))
+        rows = split.counts()
+        axis = {"row": 1, "column": 0}.get(self.shares)
+        values = rows if self.shares == "none" else 100 * rows / rows.sum(axis=axis, keepdims=True)
+        table = {self.down: np.array(split.by[0].labels)}
+        for label, figures in zip(split.by[1].labels, values.T, strict=True):
+            table[unused(label, table)] = figures
+        cell = tuple(map(int, np.unravel_index(rows.argmax(), rows.shape)))
+        pair = " with ".join(f"“{shorten(groups.labels[at])}”" for groups, at in zip(split.by, cell, strict=True))
+        return Finding(
+            f"The commonest pair is {pair}, in {count(rows[cell], 'row')} ({percent(rows[cell] / len(frame))}).",
+            rows_used(len(frame), len(frame)),
+            (split, rows, values),
+            {"Table": pd.DataFrame(table)},
+            {"Table": lambda row: _lead(split, (row,))},
+        )
+
+    def draw(self, chart: tuple[Split, np.ndarray, np.ndarray], canvas: Canvas) -> None:
+        split, rows, values = chart
+        down, across, counted = split.by[0].labels, split.by[1].labels, self.shares == "none"
+
+        def part(*cell: int) -> shapes.Part:
+            return split.tip(cell, count(rows[cell], "row")), _lead(split, cell) if rows[cell] else None
+
+        axes, write = canvas.axes(shorten(self.across, 60), shorten(self.down, 50)), "{:,.0f}" if counted else "{:.1f}%"
+        shapes.heatmap(
+            canvas, axes, values, down, across, part, (0, values.max()), write.format, "Rows" if counted else "%"
+        )
