@@ -34,6 +34,10 @@ class ColumnProfile:
     spellings: dict[str, str] = field(default_factory=dict)  # Labels, to the commoner ones that they nearly are.
     error: str = ""
 
+    @property
+    def share_missing(self) -> float:
+        return self.missing / max(self.missing + self.count, 1)
+
     def as_json(self) -> dict[str, Any]:
         common = {"name": self.name, "kind": self.type, "count": self.count, "missing": self.missing}
         top = [{"value": value, "count": amount} for value, amount in self.top]
@@ -67,8 +71,7 @@ def in_order(column: pd.Series) -> np.ndarray:
 def commonest(counts: np.ndarray, most: int) -> np.ndarray:
     """The places of the greatest counts, the earlier first among equals."""
     floor = np.partition(counts, -most)[-most] if len(counts) > most else 0
-    places = np.concatenate([np.flatnonzero(counts > floor), np.flatnonzero(counts == max(floor, 1))[:most]])
-    places = np.unique(places)
+    places = np.concatenate([np.flatnonzero(counts > floor), np.flatnonzero(counts == floor)[: most if floor else 0]])
     return places[np.argsort(-counts[places], kind="stable")][:most]
 
 

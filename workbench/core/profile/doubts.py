@@ -89,7 +89,7 @@ def percent(share: float, digits: int = 3) -> str:
 def _details(column: ColumnProfile) -> dict[str, str]:
     label, rows = column.top[0] if column.top else ("", 0)
     return {
-        "missing": f"{count(column.missing, 'row')} ({percent(column.missing / max(column.missing + column.count, 1))})",
+        "missing": f"{count(column.missing, 'row')} ({percent(column.share_missing)})",
         "infinite": count(column.figures.get("infinite", 0), "infinity", "infinities"),
         "far_off": count(column.far_off, "value"),
         "top": f"{percent(rows / max(column.count, 1))} of its values are “{shorten(label)}”",

@@ -65,7 +65,7 @@ def repeated_rows(frame: pd.DataFrame, described: list[ColumnProfile]) -> np.nda
     if not len(shared) or not usable:
         return np.empty(0, int)
     suspects = frame[pd.Series(keys).isin(shared).to_numpy()]
-    suspects = suspects.astype({name: "string" for name, dtype in suspects.dtypes.items() if dtype == object})
+    suspects = suspects.astype({name: "string" for name, dtype in suspects.dtypes.items() if dtype == np.dtype(object)})
     return suspects.index[suspects.duplicated().to_numpy()].to_numpy()
 
 

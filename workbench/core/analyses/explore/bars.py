@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 Statistic = Literal["mean", "median", "sum", "min", "max"]
 STATISTICS = {"mean": "Mean", "median": "Median", "sum": "Sum", "min": "Least", "max": "Greatest"}
-MOST_BARS = 25
+MOST_BARS = 32
 MOST_CROSSED = 20
 
 
@@ -52,16 +52,21 @@ def _lead(split: Split, cell: Cell, *more: Condition) -> Lead:
 
 def _paint_bars(plot: Plot, canvas: Canvas, axes: Axes, panel: int, log: bool, write: Any) -> None:
     (values, rows, more), split = plot.numbers, plot.split
+    groups, order = split.by[2], list(range(split.shape[2]))
+    if split.shape[:2] == (1, 1) and not groups.ordered:
+        order.sort(key=lambda at: (at in groups.leftovers, -np.nan_to_num(values[0, 0, at], nan=-np.inf)))
 
     def part(row: int, colour: int) -> shapes.Part:
-        cell = (panel, colour, row)
+        cell = (panel, colour, order[row])
         said = dict.fromkeys([f"{plot.x}: {write(values[cell])}"] if values is not rows else [])
         return split.tip(cell, *said, count(rows[cell], "row")), _lead(split, cell, *more)
 
     axes.set_xscale("log" if log else "linear")
     room = 0.8 / math.ceil(split.shape[0] / 3) if split.shape[0] != 4 else 0.4
-    shown = np.where(rows[panel] > 0, values[panel], np.nan).T
-    shapes.bars(canvas, axes, split.by[2].labels, shown, part, split.by[1].colours(canvas.colours), write, room)
+    shown = np.where(rows[panel] > 0, values[panel], np.nan).T[order]
+    shapes.bars(
+        canvas, axes, [groups.labels[at] for at in order], shown, part, split.by[1].colours(canvas.colours), write, room
+    )
 
 
 class Counts(Chart):
@@ -127,7 +132,7 @@ class SummaryBars(Chart):
         frame, title = subject.frame, f"{STATISTICS[self.statistic]} of {self.column}"
         require(frame, [self.column], "number", "boolean")
         require(frame, [self.by])
-        split = split_of(subject, self.facet, self.colour, (self.by, MOST_BARS))
+        split = split_of(subject, self.facet, self.colour, (self.by, MOST_BARS, self.column))
         found = summed_up(
             frame[self.column].to_numpy(float, na_value=np.nan), split.codes, math.prod(split.shape), self.statistic
         )

@@ -55,7 +55,7 @@ def measures(schema: Schema) -> list[str]:
 
 def labels(schema: Schema) -> list[str]:
     """All columns, those that best divide the rows into groups first."""
-    order = sorted(schema.columns, key=lambda c: (c.distinct < 2, c.distinct > 30, c.type in ("number", "date")))
+    order = sorted(schema.columns, key=lambda c: (c.distinct < 2, c.distinct > 60, c.type in ("number", "date")))
     return [column.name for column in order]
 
 
@@ -121,7 +121,7 @@ class Chart(Analysis):
         return [Action(text="Include the far-off values", change=self.but(far_off=True))] if set_aside else []
 
 
-def split_of(subject: Subject, facet: str, colour: str, *others: tuple[str, int]) -> Split:
+def split_of(subject: Subject, facet: str, colour: str, *others: tuple[Any, ...]) -> Split:
     wanted = ((facet, MOST_PANELS), (colour, MOST_COLOURS), *others)
     return subject.remember(("split", wanted), lambda: Split(tuple(groups_of(subject.frame, *one) for one in wanted)))
 

@@ -21,7 +21,7 @@ from workbench.core.analyses.explore.chart import (
     split_of,
 )
 from workbench.core.analyses.explore.groups import Cell, Split
-from workbench.core.analyses.explore.scales import Measured
+from workbench.core.analyses.explore.scales import Measured, Scale
 from workbench.core.analyses.subject import Subject
 from workbench.core.figures import shapes
 from workbench.core.figures.canvas import Canvas, Lead, Range
@@ -52,10 +52,9 @@ def in_cells(subject: Subject, measured: Measured, split: Split) -> dict[Cell, n
     return subject.remember(key, lambda: {c: np.sort(v) for c, (v,) in split.divide(measured.kept, measured.values)})
 
 
-def density(ordered: np.ndarray, measured: Measured, smoothing: float = 1) -> tuple[np.ndarray, np.ndarray]:
-    """A Gaussian kernel estimate by Scott's rule, from a fine histogram. It ends where the values end."""
-    scale = measured.scale
-    edges = np.linspace(*scale.flat(np.array(scale.limits(ordered[0], ordered[-1], 1e-9))), GRID + 1)
+def density(ordered: np.ndarray, scale: Scale, over: np.ndarray, smoothing: float = 1) -> tuple[np.ndarray, np.ndarray]:
+    """A Gaussian kernel estimate by Scott's rule, from a fine histogram. It ends where the values of `over` end."""
+    edges = np.linspace(*scale.flat(np.array(scale.limits(over[0], over[-1], 1e-9))), GRID + 1)
     step, places = (edges[-1] - edges[0]) / GRID, (edges[1:] + edges[:-1]) / 2
     shares = spread.counts_between(ordered, scale.unflat(edges)) / len(ordered)
     deviation = math.sqrt(np.cov(np.arange(GRID), aweights=shares, ddof=0)) if shares.any() else 0
@@ -65,9 +64,9 @@ def density(ordered: np.ndarray, measured: Measured, smoothing: float = 1) -> tu
 
 
 def _summary(measured: Measured) -> str:
-    low, below, middle, above, high = map(
-        measured.scale.text, spread.quantiles(measured.ordered, (0, 0.25, 0.5, 0.75, 1))
-    )
+    five = spread.quantiles(measured.ordered, (0, 0.25, 0.5, 0.75, 1))
+    whole_days = measured.scale.dates and five[-1] - five[0] > 60
+    low, below, middle, above, high = (measured.scale.text(value // 1 if whole_days else value) for value in five)
     if low == high:
         return f"{measured.scale.name} is {low} throughout.{measured.remark}"
     half = f"The median is {middle}, and half the rows lie between {below} and {above}."
@@ -150,7 +149,7 @@ class Distribution(Chart):
         if self.style == "density":
             for (its_panel, colour), ordered in found.cells.items():
                 if its_panel == panel:
-                    places, heights = density(ordered, found.measured, self.smoothing)
+                    places, heights = density(ordered, scale, found.measured.ordered, self.smoothing)
                     axes.plot(places, heights, color=colours[colour])
                     axes.fill_between(places, heights, color=colours[colour], alpha=0.18, lw=0).sticky_edges.y.append(0)
             return
@@ -254,7 +253,7 @@ class Boxes(Chart):
             low, high = spread.within(ordered, *spread.fences(ordered))[[0, -1]]
             thick = half * (0.8 if self.style == "box" else 0.14)
             if self.style == "violin" and ordered[0] < ordered[-1]:
-                places, heights = density(ordered, measured)
+                places, heights = density(ordered, scale, ordered)
                 heights = heights / heights.max() * half * 1.15
                 axes.fill_between(places, y - heights, y + heights, color=colour, alpha=0.5, lw=0)
             shapes.rectangles(axes, below, above, y - thick, y + thick, facecolors=colour, zorder=2)

@@ -94,7 +94,7 @@ def _with_gaps(_values: Values, scope: Scope) -> dict[str, str]:
 
 
 class GapRelations(Analysis):
-    """Whether a column's gaps fall at random, or go with other columns. If they do, dropping those rows skews the rest."""
+    """Whether a column's gaps go with other columns. If they do, dropping those rows skews the rest."""
 
     kind = "gap_relations"
     label = "What gaps go with"

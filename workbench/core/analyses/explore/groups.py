@@ -29,11 +29,12 @@ class Groups:
     labels: tuple[str, ...]
     where: tuple[Where, ...]
     ranges: bool = False  # They are ranges of a number or a date.
+    ordered: bool = False  # Their order means something.
 
     def __len__(self) -> int:
         return len(self.labels)
 
-    @property
+    @cached_property
     def leftovers(self) -> list[int]:
         """The groups that are no one label: the rare ones together, and the gaps."""
         return [at for at, where in enumerate(self.where) if where and where[0].test in ("not_in", "missing")]
@@ -64,31 +65,37 @@ class Groups:
         return [*(colours.shades(real) if self.ranges else map(colours.nth, range(real))), *[colours.faint] * gaps]
 
 
-def groups_of(frame: pd.DataFrame, name: str, most: int) -> Groups:
-    """At most `most` groups, and one for gaps. With no name, every row is in one group."""
+def groups_of(frame: pd.DataFrame, name: str, most: int, largest: str = "") -> Groups:
+    """At most `most` groups, and one for gaps. With no name, every row is in one group.
+
+    Labels come commonest first, unless they have an order of their own or go by the sum of the column `largest`.
+    """
     if not name:
         return Groups("", np.zeros(len(frame), np.int16), ("",), ((),))
     require(frame, [name])
     column, ranges = frame[name], False
+    ordered = type_of(column) in ("number", "date") or bool(getattr(column.dtype, "ordered", False))
     if type_of(column) in ("number", "date"):
         codes, named, ranges = _by_value(frame, name, most)
     else:
-        codes, named = _by_label(column, most)
+        codes, named = _by_label(column, most, frame[largest] if largest else None)
     named.append((MISSING, (Condition(column=name, test="missing"),)))
     codes = np.where(codes < 0, len(named) - 1, codes)
     used = np.bincount(codes, minlength=len(named)) > 0
     labels, where = zip(*(group for group, kept in zip(named, used, strict=True) if kept), strict=True)
-    return Groups(name, (np.cumsum(used, dtype=np.int16) - 1)[codes], labels, where, ranges)
+    return Groups(name, (np.cumsum(used, dtype=np.int16) - 1)[codes], labels, where, ranges, ordered)
 
 
-def _by_label(column: pd.Series, most: int) -> tuple[np.ndarray, list[tuple[str, Where]]]:
-    """The commonest first, unless the labels have an order of their own."""
+def _by_label(column: pd.Series, most: int, weights: pd.Series | None) -> tuple[np.ndarray, list[tuple[str, Where]]]:
     if categories := type_of(column) == "category":
         codes, labels = column.cat.codes.to_numpy().astype(np.intp), column.cat.categories
     else:
         codes, labels = pd.factorize(column)
     counts = np.bincount(codes + 1, minlength=len(labels) + 1)[1:]
     distinct = int((counts > 0).sum())
+    if weights is not None:
+        sizes = np.abs(np.nan_to_num(weights.to_numpy(float, na_value=0), posinf=0, neginf=0))
+        counts = np.bincount(codes + 1, sizes, len(labels) + 1)[1:] + counts * np.finfo(float).tiny
     top = commonest(counts, most if distinct <= most else most - 1)
     top = np.sort(top) if categories and column.cat.ordered else top
     texts = tuple(str(labels[place]) for place in top)

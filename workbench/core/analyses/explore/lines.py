@@ -30,7 +30,7 @@ from workbench.core.frames import require
 from workbench.core.lazy import np, pd
 from workbench.core.scope import Scope, columns
 from workbench.core.spec import Values, option
-from workbench.core.words import count, listing, number
+from workbench.core.words import listing, number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -54,6 +54,7 @@ class Lines:
     ends: np.ndarray
     values: np.ndarray  # By column, panel, colour and period.
     rows: np.ndarray  # By panel, colour and period.
+    thin: np.ndarray  # Shaped like the values; see _thin.
 
     def text(self, at: int) -> str:
         text = self.time.scale.text(self.starts[at])
@@ -114,7 +115,9 @@ class OverTime(Chart):
         values = np.array([figures for figures, _ in found] or [np.where(rows > 0, rows, np.nan)]).reshape(-1, *shape)
         if np.isnan(values).all():
             raise Refusal(f"No row has a value in both “{self.time}” and {listing(names)}.")
-        lines = Lines(time, period, starts, ends, values, rows.reshape(shape))
+        counted = np.array([used for _, used in found]).reshape(-1, *shape)
+        thin = _thin(counted) if names and period != "each" else np.zeros(values.shape, bool)
+        lines = Lines(time, period, starts, ends, values, rows.reshape(shape), thin)
         titles = [f"{STATISTICS[self.statistic]} of {name}" for name in names]
         what = titles[0] if len(names) == 1 else STATISTICS[self.statistic] if names else "Rows"
         filled = np.argwhere(lines.rows > 0).tolist()
@@ -123,7 +126,7 @@ class OverTime(Chart):
             zip(titles, values[:, lines.rows > 0], strict=False)
         )
         return Finding(
-            _sentence(lines, what if len(names) < 2 else "It", found[0][1] if found else None) + time.remark,
+            _sentence(lines, what if len(names) < 2 else "It") + time.remark,
             rows_used(len(time.ordered), len(frame)),
             Plot(
                 split,
@@ -148,8 +151,9 @@ class OverTime(Chart):
         axes.grid()
         series = lines.values[:, panel].reshape(-1, len(starts))
         colours = split.by[1].colours(canvas.colours) if self.colour else map(canvas.colours.nth, range(len(series)))
-        for heights, colour in zip(series, colours, strict=True):
-            x, y = _broken(starts, heights)
+        for heights, thin, colour in zip(series, lines.thin[:, panel].reshape(series.shape), colours, strict=True):
+            axes.plot(starts[thin], heights[thin], "o", color=colour, mfc="none", ms=4.5)
+            x, y = _broken(starts, np.where(thin, np.nan, heights))
             gaps = np.isnan(np.pad(y, 1, constant_values=np.nan))
             dotted = None if len(starts) <= 60 else (gaps[:-2] & gaps[2:]).tolist()
             axes.plot(x, y, "o-", color=colour, markevery=dotted, ms=3.6, mew=0, lw=1.8 if len(starts) <= 300 else 1)
@@ -211,13 +215,21 @@ def _broken(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.insert(x, long, np.nan), np.insert(y, long, np.nan)
 
 
-def _sentence(lines: Lines, what: str, counted: np.ndarray | None) -> str:
-    ends = (np.unravel_index(find(lines.values), lines.values.shape) for find in (np.nanargmin, np.nanargmax))
-    low, high = (f"{number(lines.values[place])} ({lines.text(int(place[-1]))})" for place in ends)
-    said = f"{what} runs from {low} to {high}."
-    if counted is None or lines.period == "each":
-        return said
-    rows = counted.reshape(lines.rows.shape).sum(axis=(0, 1))
-    thin = np.flatnonzero((rows > 0) & (rows < np.median(rows[rows > 0]) / 2))
-    which = f"{count(len(thin), lines.period)} with under half the usual rows: {listing(map(lines.text, thin), 4)}"
-    return f"{said} Beware of {which}." if len(thin) else said
+def _thin(rows: np.ndarray) -> np.ndarray:
+    """Which periods have under half their line's usual rows. The mean of a winter is not that of its year."""
+    thin = np.zeros(rows.shape, bool)
+    for line in np.ndindex(rows.shape[:-1]):
+        if rows[line].any():
+            thin[line] = (rows[line] > 0) & (rows[line] < np.median(rows[line][rows[line] > 0]) / 2)
+            thin[line] &= thin[line].sum() <= 0.2 * np.count_nonzero(rows[line])  # Where many are, it is no exception.
+    return thin
+
+
+def _sentence(lines: Lines, what: str) -> str:
+    values = np.where(lines.thin, np.nan, lines.values)
+    ends = (np.unravel_index(find(values), values.shape) for find in (np.nanargmin, np.nanargmax))
+    low, high = (f"{number(values[place])} ({lines.text(int(place[-1]))})" for place in ends)
+    thin = listing(map(lines.text, np.flatnonzero(lines.thin.any(axis=(0, 1, 2)))), 4)
+    return f"{what} runs from {low} to {high}." + (
+        f" Rings mark {lines.period}s with under half the usual rows: {thin}." if thin else ""
+    )

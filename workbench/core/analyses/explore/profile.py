@@ -64,11 +64,12 @@ class Profile(Analysis):
         )
         repeated = count(len(repeats), "row repeats", "rows repeat") if len(repeats) else "No row repeats"
         found = Finding(
-            f"{count(profile.rows, 'row')} and {count(len(columns), 'column')} take {memory} of memory. {repeated} an earlier one.",
+            f"{count(profile.rows, 'row')} and {count(len(columns), 'column')} take {memory} of memory."
+            f" {repeated} an earlier one.",
             "Exact, over all rows."
             + (f" The chart shows {len(cards)} of the columns." if len(cards) < len(columns) else ""),
             cards,
-            {"Columns": pd.DataFrame([_overview(column, profile.rows) for column in columns])},
+            {"Columns": pd.DataFrame([_overview(column) for column in columns])},
             {"Columns": _opens(columns)},
             notes=[with_fixes(note, profile, subject.target) for note in doubts(profile)],
             actions=[Action(text="Write the full report…", change=FullReport.of(subject.table))],
@@ -94,9 +95,7 @@ class Profile(Analysis):
         for place, column in enumerate(chart):
             y, x = divmod(place, across)
             style: dict[str, Any] = {"va": "baseline", "in_layout": False, "size": 7.5, "color": colours.faint}
-            gaps = (
-                f" · {percent(column.missing / (column.missing + column.count), 2)} missing" if column.missing else ""
-            )
+            gaps = f" · {percent(column.share_missing, 2)} missing" if column.missing else ""
             name = _fitted(column.name, int(letters * 0.8))
             axes.text(x + 0.03, y + line, name, **{**style, "size": 9, "weight": "bold", "color": colours.ink})
             axes.text(x + 0.03, y + 1.9 * line, _fitted(column.type + gaps, letters + 3), **style)
@@ -124,6 +123,8 @@ def _commonest(column: ColumnProfile) -> str:
 
 
 def _range(column: ColumnProfile) -> str:
+    if column.distinct == 1 and _commonest(column):
+        return f"always {_commonest(column)}"
     if column.type == "number" and column.bars:
         return " to ".join(number(column.figures[end], 3) for end in ("min", "max"))
     if column.type == "date" and column.bars:
@@ -131,13 +132,13 @@ def _range(column: ColumnProfile) -> str:
     return count(column.distinct, "value") + (f": {top}…" if (top := _commonest(column)) else "")
 
 
-def _overview(column: ColumnProfile, rows: int) -> dict[str, Any]:
+def _overview(column: ColumnProfile) -> dict[str, Any]:
     return {
         "Column": column.name,
         "Type": column.type,
         "Values": column.count,
         "Missing": column.missing,
-        "Missing %": round(100 * column.missing / rows, 4),
+        "Missing %": round(100 * column.share_missing, 4),
         "Distinct": column.distinct,
         "Most frequent": shorten(_commonest(column), 60),
     }

@@ -129,7 +129,7 @@ class Scatter(Chart):
         overall = (
             fitted(x.scale.flat(x.values[both]), y.scale.flat(y.values[both]), False)
             if len(fits) > 1
-            else [*fits.values()][0]
+            else next(iter(fits.values()))
         )
         far = np.union1d(x.far_off, y.far_off)
         far = far[np.isfinite(x.values[far]) & np.isfinite(y.values[far])][:MOST_FAR_OFF]
