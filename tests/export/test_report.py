@@ -78,7 +78,18 @@ def section(document, key):
 def test_with_no_arranging_it_tells_the_story(compared):
     workspace, project = compared
     document, run = compose(workspace, project, WORDS_ONLY), project.run
-    story = ["summary", "data", "quality", "steps", "validation", "ranking", "confusion", "caveats", "versions"]
+    story = [
+        "summary",
+        "data",
+        "quality",
+        "steps",
+        "validation",
+        "ranking",
+        "leaderboard",
+        "confusion",
+        "caveats",
+        "versions",
+    ]
     assert [found.key for found in document.sections if found.key in story] == story
     assert f"{run.score():.3f}" in str(section(document, "summary"))
     assert run.chosen in str(section(document, "summary"))
@@ -87,7 +98,7 @@ def test_with_no_arranging_it_tells_the_story(compared):
     assert section(document, "steps").blocks[0].rows[0][2:4] == [240, kept]
     assert "member" in str(section(document, "validation"))
     board = next(block for block in section(document, "ranking").blocks if isinstance(block, Grid))
-    assert [row[:2] for row in board.rows] == [[row.name, run.score(row.name)] for row in run.board]
+    assert [row[:2] for row in board.rows] == [(row.name, run.score(row.name)) for row in run.board]
     assert "seed was 7" in str(section(document, "versions"))
     assert "could not be made" not in str(document.left_out)
 
@@ -97,7 +108,11 @@ def test_caveats_say_what_flatters_the_score(compared):
     run = project.run
     board = tuple(standing.but(tuned=True) for standing in run.board)
     run = run.but(board=board, plan=run.plan.but(rows_sealed=40), opened=3, thresholds={run.chosen: 0.3})
-    said = str(section(compose(workspace, project.with_run(run), WORDS_ONLY), "caveats"))
+    run = run.but(revealed=(run.chosen,), test_scores={run.chosen: {"roc_auc": 0.6543}})
+    document = compose(workspace, project.with_run(run), WORDS_ONLY)
+    assert "it is 0.654" in str(section(document, "summary"))
+    assert "0.6543" in str(section(document, "ranking"))
+    said = str(section(document, "caveats"))
     for words in ("optimistic", "opened 3 times", "probability of 0.3"):
         assert words in said
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.core import progress
 from workbench.core.analyses.explore.profile import Profile
+from workbench.core.analyses.leaderboard import LEADERBOARD
 from workbench.core.analyses.subject import View
 from workbench.core.errors import Refusal, explain
 from workbench.core.lazy import np, pd
@@ -90,18 +91,19 @@ def _exhibit(workspace: Workspace, view: View, medium: Medium) -> Exhibit:
 
 def _shown(entry: Entry, view: View, exhibit: Exhibit, story: Story) -> list[Block]:
     asked = entry.key in story.project.report.with_tables
-    charted = exhibit.picture is not None
+    # With no model to tell of, the table of the columns is the substance of the report.
+    tabular = exhibit.picture is None or (isinstance(view.analysis, Profile) and story.run is None)
     blocks: list[Block] = [Paragraph(exhibit.summary)]
     if exhibit.picture:
         blocks.append(Chart(exhibit.picture, f"{entry.heading}. {exhibit.summary}"))
     for place, grid in enumerate(exhibit.grids):
-        printed = asked or (not charted and place == 0)
+        printed = asked or (tabular and place == 0)
         if grid.rows and (not grid.raw or (entry.added and printed)):
             blocks.append(replace(grid, folded=not printed))
     settings = view.analysis.but(title="").settings() if entry.added else ""
     about = [
         f"Table: {view.table.name}." if view.table.id != story.table.id else "",
-        f"Model: {view.run.chosen}." if view.run else "",
+        f"Model: {view.run.chosen}." if view.run and not isinstance(view.analysis, LEADERBOARD) else "",
         f"{settings[0].upper()}{settings[1:]}." if settings else "",
         exhibit.basis,
     ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from workbench.core.analyses.base import Analysis
+from workbench.core.analyses.leaderboard import Leaderboard, Trials
 from workbench.core.analyses.subject import View
 from workbench.core.catalogues import ANALYSES
 from workbench.core.evaluation.run import Run
@@ -45,10 +46,12 @@ def outline(project: Project, table: Table, schema: Schema) -> list[Entry]:
     scope = Scope(schema, run=run, target=project.experiment.target or None)
     added = [_added(project, item) for item in report.items]
 
+    usual = [kind for kinds in ANALYSES.values() for kind in kinds if kind.in_report]
+    kinds: list[type[Analysis]] = [*([Leaderboard] if run and run.plan.folds > 1 else []), Trials, *usual]
+
     def standard(needs_run: bool) -> list[Entry]:
-        kinds = [kind for kinds in ANALYSES.values() for kind in kinds if kind.in_report]
         analyses = [kind().fill(scope) for kind in kinds if kind.needs_run == needs_run and kind.suits(scope)]
-        entries = [Entry(found.kind, found.label, _view(project, found, table, run)) for found in analyses]
+        entries = [Entry(found.kind, _heading(found), _view(project, found, table, run)) for found in analyses]
         return [entry for entry in entries if all(entry.view != own.view for own in added)]
 
     entries = [Entry("summary", "Summary"), Entry("data", "The data"), Entry("quality", "Data quality")]
@@ -62,6 +65,10 @@ def outline(project: Project, table: Table, schema: Schema) -> list[Entry]:
     return [by_key[key] for key in report.arrange(list(by_key))]
 
 
+def _heading(analysis: Analysis) -> str:
+    return analysis.title or ("Scores on each fold" if isinstance(analysis, Leaderboard) else analysis.label)
+
+
 def _view(project: Project, analysis: Analysis, table: Table, run: Run | None) -> View:
     if run and analysis.needs_run:
         return View(analysis=analysis, table=run.table, run=run)
@@ -70,7 +77,7 @@ def _view(project: Project, analysis: Analysis, table: Table, run: Run | None) -
 
 
 def _added(project: Project, item: Added) -> Entry:
-    heading, table, run = item.analysis.title or item.analysis.label, project.table_by_id(item.table_id), None
+    heading, table, run = _heading(item.analysis), project.table_by_id(item.table_id), None
     if table is None:
         return Entry(item.id, heading, added=True, unavailable="Its table has been closed.")
     if item.run_id and not (run := _run_now(project, item)):

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import statistics
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
+from workbench.core.analyses.leaderboard.spread import figures
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.run import Run, Standing
 from workbench.core.project import Project
@@ -66,16 +66,16 @@ class Story:
         rows, columns = schema.rows, len(schema.columns)
         gaps = [column.missing for column in schema.columns if column.missing]
         share = _share(sum(gaps), rows * columns)
-        figures = {"Rows": f"{rows:,}", "Columns": f"{columns:,}"}
+        headline = {"Rows": f"{rows:,}", "Columns": f"{columns:,}"}
         if run:
-            figures["Models compared"] = str(len(run.scored))
-            figures[f"{run.plan.ranked_by.label} in validation"] = _score(run.score())
+            headline["Models compared"] = str(len(run.scored))
+            headline[f"{run.plan.ranked_by.label} in validation"] = _score(run.score())
         else:
-            figures |= {
+            headline |= {
                 "Values missing": share,
                 "Quality warnings": "?" if self.warnings is None else str(len(self.warnings)),
             }
-        yield Headline(figures)
+        yield Headline(headline)
         if run:
             yield Paragraph(" ".join(_result(run)))
             if run.verdict:
@@ -165,7 +165,7 @@ def _result(run: Run) -> Iterator[str]:
         aim += f", which has {len(plan.classes)} classes,"
     yield f"{aim} from {count(len(plan.columns), 'other column')}."
     yield f"The chosen model is {chosen.name}, whose {metric.label} is {_score(run.score())} on rows new to it."
-    if (sealed := _sealed_score(run, chosen)) is not None:
+    if (sealed := run.test_scores.get(chosen.name, {}).get(plan.metric)) is not None:
         yield f"On the sealed test set, {count(plan.rows_sealed, 'row')} kept out of training, it is {_score(sealed)}."
 
 
@@ -193,28 +193,20 @@ def _validation(run: Run) -> Iterator[Block]:
 
 def _ranking(run: Run) -> Iterator[Block]:
     plan, metric = run.plan, run.plan.ranked_by
-    others = [name for name in ALSO_SHOWN if name != plan.metric and METRICS[name].task == plan.task][:2]
     best = "highest" if metric.higher_is_better else "lowest"
     yield Paragraph(f"The models are ranked by {metric.label}, the {best} first. {_about(run.standing())}")
 
-    def row(standing: Standing) -> Sequence[Cell]:
-        folds = [score for score in standing.fold_scores.get(plan.metric, ()) if score is not None]
-        remarks = ["Chosen." * (standing.name == run.chosen), "Tuned." * standing.tuned, standing.remark]
-        return (
-            standing.name,
-            run.score(standing.name),
-            statistics.stdev(folds) if len(folds) > 1 else None,
-            standing.training_score,
-            _sealed_score(run, standing),
-            *(standing.scores.get(name) for name in others),
-            f"Not scored. {standing.error}" if standing.error else " ".join(filter(None, remarks)),
-        )
+    def remarks(standing: Standing) -> str:
+        said = ["Chosen." * (standing.name == run.chosen), "Tuned." * standing.tuned, standing.remark]
+        return f"Not scored. {standing.error}" if standing.error else " ".join(filter(None, said))
 
-    header = ["Model", metric.label, "Spread", "In training", "Test set", *(METRICS[name].label for name in others)]
-    board = _without_blank_columns("Leaderboard", [*header, "Remarks"], [row(standing) for standing in run.board])
-    yield replace(board, scores=True)
-    if plan.folds > 1:
-        yield Paragraph("A score is the mean over the folds, and its spread is their standard deviation.", "faint")
+    unwanted = {"Seconds", *(other.label for name, other in METRICS.items() if name not in (*ALSO_SHOWN, plan.metric))}
+    shown = [column for column in figures(run) if column.title not in unwanted and set(column.values) != {None}]
+    rows = [
+        (row.name, *(column.values[place] for column in shown), remarks(row)) for place, row in enumerate(run.board)
+    ]
+    yield Grid("Leaderboard", ("Model", *(column.title for column in shown), "Remarks"), rows, scores=True)
+    yield Paragraph(" ".join(f"{column.title}: {column.help}" for column in shown[1:]), "faint")
 
 
 def _about(chosen: Standing) -> str:
@@ -243,10 +235,6 @@ def _cautions(run: Run) -> Iterator[str]:
     if failed := [standing.name for standing in run.board if standing.error]:
         yield f"{quoted(failed)} could not be scored."
     yield "The scores hold for new rows that are like these. Where the world changes, the model must be tested again."
-
-
-def _sealed_score(run: Run, standing: Standing) -> float | None:
-    return run.test_scores.get(standing.name, {}).get(run.plan.metric)
 
 
 def _without_blank_columns(title: str, header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Grid:
