@@ -14,6 +14,7 @@ from pydantic import ValidationError
 
 from workbench import __version__
 from workbench.cli import COMMANDS
+from workbench.cli.overwriting import refuse_overwriting
 from workbench.core.errors import Refusal, explain
 from workbench.core.store import Store
 from workbench.core.workspace import Workspace
@@ -33,6 +34,7 @@ def run_command(arguments: list[str]) -> int:
     gc.set_threshold(200_000)  # Collecting while the libraries load costs a sixth of a short command.
     try:
         options = _parser(arguments[0]).parse_args(arguments)
+        refuse_overwriting(options)
         with tempfile.TemporaryDirectory(prefix="workbench-", ignore_cleanup_errors=True) as folder:
             options.run(Workspace(Store(Path(folder))), options)
     except KeyboardInterrupt:

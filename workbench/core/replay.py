@@ -117,7 +117,7 @@ def _again(workspace: Workspace, run: Run) -> Run:
         keep=tuple(name for name in experiment.keep if name in columns),
     )
     tuned = {standing.name for standing in run.scored if standing.tuned}
-    if tuned and not getattr(experiment, "budget", None):  # Auto-tune searches again; other tuning has been settled.
+    if tuned and not experiment.budget:  # Auto-tune searches again; other tuning has been settled.
         settled = (row for row in run.scored if row.model.kind != "blend" or row.model in experiment.models)
         experiment = experiment.but(models=tuple(row.model.but(name=row.name) for row in settled))
     new = compare(workspace, run.table, experiment)

@@ -105,9 +105,11 @@ class Session:
         self.moved_on()
         self._record(label, project)
 
-    def amend(self, change: Callable[[Project], Project]) -> None:
+    def amend(self, change: Callable[[Project], Project], needs_saving: bool = False) -> None:
         """Make a change that undo leaves alone, such as the page or the view that is showing."""
         self.history.amend(change)
+        if needs_saving:
+            self.keeper.saved = None
         self._follow()
 
     def undo(self) -> None:
@@ -245,7 +247,8 @@ class Session:
         self.keeper.save(path, then)
 
     def compare(self, experiment: Experiment) -> None:
-        self.train("Comparing models", compare, self.project.table, experiment)
+        label = "Auto-tune" if experiment.budget else "Comparing models"
+        self.train(label, compare, self.project.table, experiment, self.project.table_runs)
 
     def train(self, label: str, function: Callable[..., Run], *arguments: Any) -> None:
         """Start work that streams a run. Stopping it keeps the last one that it sent, if that has a chosen model."""

@@ -66,10 +66,10 @@ def _gaps(run: Run, better: Standing, worse: Standing) -> np.ndarray:
 
 
 def _ties(gaps: np.ndarray, lead: float) -> bool:
-    """Within a standard error, widened because folds share their training rows (Nadeau and Bengio)."""
+    """Within two standard errors, widened because folds share their training rows (Nadeau and Bengio)."""
     folds = len(gaps)
     error = gaps.std(ddof=1) * (1 / folds + 1 / (folds - 1)) ** 0.5 if folds > 1 else 0
-    return bool(gaps.mean() <= max(error, lead * 0.005))
+    return bool(gaps.mean() <= max(2 * error, lead * 0.005))
 
 
 def _luck(run: Run, problem: Problem, answers: Mapping[str, np.ndarray], best: Standing, baseline: Standing) -> float:

@@ -127,7 +127,9 @@ class Results(QWidget):
             return
 
         def opened(found: Scores) -> None:  # What has been seen cannot be undone.
-            self.session.amend(lambda project: project.but(runs=after_opening(project.runs, run, found)))
+            self.session.amend(
+                lambda project: project.but(runs=after_opening(project.runs, run, found)), needs_saving=True
+            )
 
         self.session.start("Scoring the test set", sealed_scores, run, channel="test set", done=opened)
 

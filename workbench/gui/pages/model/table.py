@@ -64,6 +64,8 @@ class BoardTable(QTableWidget):
             self.setItem(place, 0, cell := QTableWidgetItem(shorten(standing.name, 40) + _marks(run, standing)))
             cell.setToolTip(tip(f"{standing.model.about()} {standing.error or standing.remark}"))
         self.resizeColumnsToContents()
+        for at in range(self.columnCount()):
+            self.setColumnWidth(at, max(self.columnWidth(at), self.sizeHintForColumn(at) + 12))
         for place, standing in enumerate(run.board):
             if standing.error:
                 self.setItem(place, 1, cell := QTableWidgetItem(standing.error))

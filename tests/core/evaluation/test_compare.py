@@ -100,7 +100,7 @@ def test_noise_beats_no_baseline(run_on, seed):
 
 
 def test_the_verdict_names_a_simple_tie_and_overfitting(run_on):
-    tie = run_on(PLAIN, "left", models=(Baseline(), Linear(C=0.02), Ridge(alpha=1)), blend=False).verdict
+    tie = run_on(PLAIN, "left", models=(Baseline(), Linear(C=0.3), Ridge(alpha=1)), blend=False).verdict
     assert tie.startswith("Ridge is best, and clearly beats the baseline")
     assert "Logistic regression is simpler, and ties" in tie
     assert "It overfits" in run_on(PLAIN, "left", models=(Baseline(), ExtraTrees(min_samples_leaf=1))).verdict
