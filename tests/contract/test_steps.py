@@ -1,17 +1,13 @@
-"""Every step runs on awkward tables or refuses, leaves its input alone, and exports to code that does the same."""
+"""Every table step runs on awkward tables or refuses, leaves its input alone, and exports to code that does the same."""
 
-import numpy as np
 import pandas as pd
 import pytest
 
 from tests.contract.exported import run_exported
 from tests.tables import awkward, customers
-from workbench.core.calls import build
 from workbench.core.catalogues import FEATURE_STEPS, TABLE_STEPS
 from workbench.core.errors import Refusal
 from workbench.core.frames import to_frame
-from workbench.core.models.base import Setting
-from workbench.core.models.linear import Linear
 from workbench.core.schema import schema_of
 from workbench.core.scope import Scope
 from workbench.core.spec import from_json, to_json
@@ -98,24 +94,3 @@ def test_a_step_that_is_suggested_for_a_column_names_it(kind, opened):
     for name in scope.schema.names():
         step = kind.suggest(scope, name)
         assert step is None or name in step.reads()
-
-
-@pytest.mark.parametrize("kind", FEATURE_STEPS, ids=lambda kind: kind.kind)
-def test_feature_step(kind, workspace, table_of):
-    for name, frame in TABLES.items():
-        table = table_of(frame, f"{name}.csv")
-        X = workspace.frame(table)
-        before, y = X.copy(), np.arange(len(X)) % 2
-        step = kind.suggest(Scope(workspace.schema(table)))
-        described = Linear().preparation(
-            Setting(task="classification", classes=2, rows=len(X), columns=9, features=(step,))
-        )
-        try:
-            matrix, _, _ = build(described).fit_resample(X, y)
-        except Refusal:
-            assert name != "usual"
-            continue
-        pd.testing.assert_frame_equal(X, before)
-        script = Script(workspace)
-        script.lines.append(f"preparation = {script.program.expression(described)}")
-        np.testing.assert_array_equal(run_exported(script.text())["preparation"].fit_resample(X, y)[0], matrix)

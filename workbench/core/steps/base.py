@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from workbench.core.calls import Call
+from workbench.core.errors import Refusal
 from workbench.core.lazy import pd
 from workbench.core.spec import Spec
 
@@ -91,6 +92,27 @@ class Purpose:
 
 
 class FeatureStep(Step):
+    needs_target: ClassVar[bool] = False
+    makes: ClassVar[str] = ""  # A pattern for the names of the columns that it may add.
+
+    @property
+    def slow(self) -> bool:
+        """Whether fitting it takes long enough to need a job that can be cancelled."""
+        return False
+
     def call(self, purpose: Purpose) -> Call:
         """Describe a transformer from a frame to a frame; models/learner.py says what else it may have."""
         raise NotImplementedError
+
+    def task(self, purpose: Purpose) -> Task:
+        if purpose.task is None:
+            raise Refusal(f"“{self.label}” learns from the target. Choose one on the Model page.")
+        return purpose.task
+
+    def remarks(self, fitted: Any, before: pd.DataFrame, after: pd.DataFrame) -> Iterable[str]:
+        """Count what the fitted step changed."""
+        return ()
+
+    def details(self, fitted: Any) -> dict[str, pd.DataFrame]:
+        """What the fitted step learned, as tables by title."""
+        return {}

@@ -2,28 +2,51 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Self
+import re
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, ClassVar, Self
 
 from workbench.core.calls import Call, call
+from workbench.core.errors import Refusal
 from workbench.core.frames import ColumnType
+from workbench.core.lazy import np, pd
 from workbench.core.scope import Scope
-from workbench.core.steps.base import FeatureStep, Purpose
+from workbench.core.steps.base import FeatureStep
+from workbench.core.words import count, quoted
+
+FITTED = "workbench.core.steps.feature.fitted"
 
 
 class ColumnStep(FeatureStep):
-    types: ClassVar[tuple[ColumnType, ...]] = ("number",)
-    scales: ClassVar[bool] = False  # Automatic preparation leaves the scale of what it makes alone.
+    types: ClassVar[tuple[ColumnType, ...]] = ("number",)  # What it works on where no column is named.
+    also: ClassVar[tuple[ColumnType, ...]] = ()  # What else it takes by name.
     columns: tuple[str, ...] = ()
 
     @classmethod
     def suggest(cls, scope: Scope, column: str | None = None) -> Self | None:
         if column is None:
             return cls()
-        return cls(columns=(column,)) if column in scope.schema.names(*cls.types) else None
+        return cls(columns=(column,)) if column != scope.target and column in scope.schema.names(*cls.types) else None
 
-    def transformer(self, purpose: Purpose) -> Call:
-        raise NotImplementedError
+    def on_columns(self, transformer: str, **options: Any) -> Call:
+        types = [*self.types, *self.also] if self.columns else list(self.types)
+        return call(f"{FITTED}.{transformer}", list(self.columns), types, **options)
 
-    def call(self, purpose: Purpose) -> Call:
-        wrapper = "workbench.core.steps.feature.transformers:OnColumns"
-        return call(wrapper, self.transformer(purpose), list(self.columns), types=list(self.types), scales=self.scales)
+
+def blanked_infinities(fitted: Any, before: pd.DataFrame) -> Iterator[str]:
+    for name in fitted.columns_:
+        if before[name].dtype.kind == "f" and (infinite := int(np.isinf(before[name]).sum())):
+            yield f"{count(infinite, 'infinite value')} of “{name}” counted as missing."
+
+
+def require_inputs(steps: Iterable[FeatureStep], columns: Collection[str]) -> None:
+    """Refuse a step that names a column which the table lacks, and which no step before it could make."""
+    patterns: list[str] = []
+    for step in steps:
+        unknown = (name for name in step.reads() if name not in columns)
+        if absent := [name for name in unknown if not any(re.fullmatch(p, name, re.DOTALL) for p in patterns)]:
+            raise Refusal(
+                f"The feature step “{step.label}” needs {quoted(absent)}, which the table no longer has. "
+                "Edit or remove that step on the Prepare page."
+            )
+        patterns.append(step.makes)

@@ -1,0 +1,1 @@
+"""What feature steps build and fit. These modules load scikit-learn, so specs name them and never import them."""
