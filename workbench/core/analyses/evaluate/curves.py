@@ -2,59 +2,229 @@
 
 from __future__ import annotations
 
-from workbench.core import progress
-from workbench.core.analyses.base import Analysis, Finding
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from workbench.core.analyses.base import Finding
+from workbench.core.analyses.evaluate.base import GOOD, ModelView, model_for, models
+from workbench.core.analyses.evaluate.drawing import along, legend
+from workbench.core.analyses.evaluate.probing import folds_by_use, reporting, some_of, unseen_basis
 from workbench.core.analyses.subject import Subject
-from workbench.core.calls import build
+from workbench.core.calls import Call, build
+from workbench.core.errors import Refusal
 from workbench.core.evaluation.metrics import score
+from workbench.core.evaluation.run import Standing
 from workbench.core.evaluation.trained import Trained
 from workbench.core.figures.canvas import Canvas
 from workbench.core.lazy import np, pd
-from workbench.core.parallel import each
+from workbench.core.models.base import Model, Span
+from workbench.core.scope import Scope
+from workbench.core.spec import Values, option
 from workbench.core.store import Bundle
-from workbench.core.words import number
+from workbench.core.words import count, number
 
 SHARES = (0.1, 0.25, 0.5, 0.75, 1.0)
+ALL_FOLDS_UP_TO, SCORED_ROWS, TUNED_ROWS, UNASKED_ROWS, UNASKED_SECONDS = 50_000, 20_000, 50_000, 20_000, 10
+SETTINGS = 7
+SIDES = ("Validation", "Training")
+Trial = Callable[[int, int], tuple[Call, np.ndarray]]  # From a point and a fold, to a recipe and its training rows.
 
 
-class LearningCurve(Analysis):
+def quick_folds(trained: Trained) -> list[int]:
+    """Every fold of a small table. A large one's scores vary so little that fewer do."""
+    return folds_by_use(trained)[: max(1, ALL_FOLDS_UP_TO // len(trained.problem.unsealed))]
+
+
+def button_for(trained: Trained, standing: Standing, text: str) -> str:
+    return text if trained.plan.rows_used > UNASKED_ROWS or standing.seconds > UNASKED_SECONDS else ""
+
+
+def _refitted(trained: Trained, message: str, points: int, trial: Trial) -> Bundle:
+    """The training rows, and the score on each side, for each point and fold. A fit that fails leaves a gap."""
+    problem, plan, folds = trained.problem, trained.plan, quick_folds(trained)
+    failures: list[Exception] = []
+
+    def fit(task: tuple[int, int]) -> tuple[float, ...]:
+        recipe, rows = trial(*task)
+        sides = (some_of(side, SCORED_ROWS) for side in (problem.splits[task[1]][1], rows))
+        try:
+            model = build(recipe).fit(problem.X.take(rows), problem.y[rows])
+            answered = [(problem.y[side], model.answers(problem.X.take(side))) for side in sides]
+        except MemoryError:
+            raise
+        except Exception as error:  # Each library has errors of its own for too few rows, or an unfit setting.
+            failures.append(error)
+            return len(rows), np.nan, np.nan
+        return len(rows), *(score(plan.metric, *pair, plan.positive) for pair in answered)
+
+    results = np.array(reporting(message, fit, [(point, fold) for point in range(points) for fold in folds]))
+    if np.isnan(results[:, 1]).all():
+        raise Refusal(f"The model could not be scored. {failures[0] if failures else 'There are too few rows.'}")
+    scored = sum(min(len(problem.splits[fold][1]), SCORED_ROWS) for fold in folds)
+    return {"results": results.reshape(points, len(folds), 3), "basis": unseen_basis(trained, scored, folds)}
+
+
+def _table(name: str, values: Sequence[Any] | np.ndarray, results: np.ndarray) -> pd.DataFrame:
+    table = pd.DataFrame({name: values})
+    for place, side in enumerate(SIDES, start=1):
+        by_fold = pd.DataFrame(results[:, :, place])
+        table[side], table[f"{side} spread"] = by_fold.mean(axis=1), by_fold.std(axis=1, ddof=0)
+    return table
+
+
+def _draw(table: pd.DataFrame, metric: str, canvas: Canvas) -> Any:
+    axes, entries = canvas.axes(y=metric, grid="both"), []
+    x = along(axes, table.iloc[:, 0])
+    for side in SIDES:
+        (line,) = axes.plot(x, table[side], marker="o")
+        low, high = table[side] - table[f"{side} spread"], table[side] + table[f"{side} spread"]
+        axes.fill_between(x, low, high, color=line.get_color(), alpha=0.15, linewidth=0)
+        entries.append((line, f"On {side.lower()} rows"))
+    legend(axes, entries)
+    return axes
+
+
+def growing_order(positions: np.ndarray, y: np.ndarray, seed: int) -> np.ndarray:
+    """A random order whose every beginning holds the classes in proportion, however the file is sorted."""
+    shuffled = np.random.default_rng(seed).permutation(positions)
+    if y.dtype.kind == "f":
+        return shuffled
+    codes = y[shuffled]
+    turn = pd.Series(codes).groupby(codes).cumcount().to_numpy() / np.bincount(codes)[codes]
+    return shuffled[np.argsort(turn, kind="stable")]
+
+
+class LearningCurve(ModelView):
     """The score as the model is given more rows. It shows whether more data would help."""
 
     kind = "learning_curve"
     label = "Learning curve"
-    group = "How good"
-    needs_run = True
+    group = GOOD
 
     def compute(self, subject: Subject) -> Finding:
         trained = subject.trained
-        curve = subject.costly((self.kind, trained.run.chosen), lambda: _learning_curve(trained))["curve"]
-        label = trained.plan.ranked_by.label
-        summary = f"With all its rows, the model's {label} is {number(curve['Validation'].iloc[-1])}."
-        return Finding(summary, "Scored on the first fold's validation rows.", (curve, label), {"Scores": curve})
+        problem, metric, standing = trained.problem, trained.plan.ranked_by, trained.run.standing()
+
+        def trial(point: int, fold: int) -> tuple[Call, np.ndarray]:
+            order = growing_order(problem.splits[fold][0], problem.y, trained.plan.setting.seed)
+            return trained.recipe(fold=fold), np.sort(order[: max(round(len(order) * SHARES[point]), 4)])
+
+        found = subject.costly(
+            (self.kind, standing.name),
+            lambda: _refitted(trained, self.label, len(SHARES), trial),
+            button_for(trained, standing, "Draw the learning curve"),
+        )
+        results = found["results"]
+        table = _table("Training rows", results[:, :, 0].mean(axis=1).round().astype(int), results)
+        summary = _advice(table, results[-1, :, 1] - results[SHARES.index(0.5), :, 1], metric.label, metric.sign)
+        return Finding(summary, found["basis"], (table, metric.label), {"Scores": table})
 
     def draw(self, chart: tuple[pd.DataFrame, str], canvas: Canvas) -> None:
-        curve, label = chart
-        axes = canvas.axes("Training rows", label, grid="both")
-        for side in ("Validation", "Training"):
-            axes.plot(curve["Rows"], curve[side], marker="o", label=side)
-        axes.legend()
+        _draw(*chart, canvas)
 
 
-def _learning_curve(trained: Trained) -> Bundle:
-    problem, plan = trained.problem, trained.plan
-    training, validation = problem.splits[0]
-    training = np.random.default_rng(plan.setting.seed).permutation(training)
+def _advice(table: pd.DataFrame, changes: np.ndarray, metric: str, sign: int) -> str:
+    """Judged by what the last doubling of the rows gained, fold by fold."""
+    half, whole = table.iloc[SHARES.index(0.5)], table.iloc[-1]
+    gains = sign * changes[np.isfinite(changes)]
+    if not len(gains):
+        return "There are too few rows to draw the whole curve, so more would very likely help."
+    moved = f"from {number(half['Validation'], 3)} to {number(whole['Validation'], 3)}"
+    doubling = f"Doubling the training rows to {int(whole['Training rows']):,} took {metric} {moved}"
+    noise = 2 * gains.std(ddof=1) / np.sqrt(len(gains)) if len(gains) > 1 else 0
+    slight = 0.005 if sign > 0 else 0.01 * abs(whole["Validation"])
+    if gains.mean() <= slight:
+        return f"More rows would help little. {doubling}. Better columns, or another model, may do more."
+    if gains.mean() <= noise:
+        return f"More rows may help. {doubling}, but the folds disagree about it."
+    return f"More rows would probably help. {doubling}."
 
-    def point(share: float) -> tuple[float, ...]:
-        rows = training[: max(round(len(training) * share), min(len(training), 10))]
-        model = build(trained.recipe(fold=0)).fit(problem.X.take(rows), problem.y[rows])
-        sides = (rows, validation)
-        return len(rows), *(
-            score(plan.metric, problem.y[s], model.answers(problem.X.take(s)), plan.positive) for s in sides
+
+def settings_of(model: Model) -> dict[str, str]:
+    """The settings that a curve can vary: numbers, switches and fixed choices, the searched ones first."""
+    hints = {name: hint for name, hint in model.hints().items() if name not in Model.model_fields}
+    shown = (name for name, hint in hints.items() if callable(hint.when) or hint.shown(dict(model), None))
+    names = sorted((name for name in shown if len(values_to_try(model, name)) > 1), key=lambda n: n not in model.ranges)
+    return {name: hints[name].label for name in names}
+
+
+def values_to_try(model: Model, name: str) -> list[Any]:
+    hint, now, searched = model.hints()[name], getattr(model, name), model.ranges.get(name)
+    if isinstance(hint.offer, dict) or isinstance(now, bool):
+        return list(hint.offer) if isinstance(hint.offer, dict) else [False, True]
+    if not isinstance(now, int | float | None) or hint.offer:
+        return []
+    whole = "int" in str(type(model).model_fields[name].annotation)
+    if searched and not isinstance(searched, Span):
+        return list(searched)
+    low, high = (searched.low, searched.high) if searched else (now / 10, now * 10) if now else (0, 100 if whole else 1)
+    low, high = max(low, low if hint.low is None else hint.low), min(high, high if hint.high is None else hint.high)
+    spaced = (np.geomspace if low > 0 and high >= 20 * low else np.linspace)(low, high, SETTINGS)
+    rounded = {round(value) if whole else min(high, max(low, float(f"{value:.2g}"))) for value in spaced}
+    return sorted(rounded | ({now} if now is not None else set()))
+
+
+def _has_settings(standing: Standing) -> bool:
+    return bool(settings_of(standing.model))
+
+
+def _settings(values: Values, scope: Scope) -> dict[str, str]:
+    able = scope.run and any(map(_has_settings, scope.run.scored))
+    return settings_of(model_for(scope.run, values["of"], _has_settings).model) if scope.run and able else {}
+
+
+class ValidationCurve(ModelView):
+    """The score as one setting changes. Where the training score runs away from the other, the model is memorising."""
+
+    kind = "validation_curve"
+    label = "Validation curve"
+    group = GOOD
+    of: str = option("", "Model to vary", offer=models(_has_settings), blank="This one, if it has settings")
+    setting: str = option("", "Setting", offer=_settings, blank="The main one")
+    values: tuple[float, ...] = option((), "Values", "Numbers, with commas between.", blank="Automatic")
+
+    @classmethod
+    def suits(cls, scope: Scope) -> bool:
+        return bool(scope.run and any(map(_has_settings, scope.run.scored)))
+
+    def compute(self, subject: Subject) -> Finding:
+        trained = subject.trained
+        standing, metric = model_for(trained.run, self.of, _has_settings), trained.plan.ranked_by
+        settings = settings_of(standing.model)
+        name = self.setting if self.setting in settings else next(iter(settings))
+        hint, usual = standing.model.hints()[name], values_to_try(standing.model, name)
+        numeric = hint.offer is None and all(type(value) in (int, float) for value in usual)
+        values = sorted(set(self.values)) if self.values and numeric else usual
+        try:
+            variants = [standing.model.but(**{name: value}) for value in values]
+        except ValidationError as error:
+            raise Refusal(f"{hint.label}: {error.errors()[0]['msg'].replace('Input', 'each value')}.") from None
+
+        def trial(point: int, fold: int) -> tuple[Call, np.ndarray]:
+            rows = some_of(trained.problem.splits[fold][0], TUNED_ROWS)
+            return variants[point].recipe(trained.plan.setting, fold), rows
+
+        found = subject.costly(
+            (self.kind, standing.name, name, values),
+            lambda: _refitted(trained, self.label, len(values), trial),
+            button_for(trained, standing, "Draw the validation curve"),
         )
+        words = {False: "Off", True: "On"} if hint.offer is None else dict(hint.choices({}, None))
+        shown = values if numeric else [words.get(value, str(value)) for value in values]
+        table = _table(hint.label, shown, found["results"])
+        best = table.loc[(table["Validation"] * metric.sign).idxmax()]
+        at = number(best.iloc[0]) if numeric else f"“{best.iloc[0]}”"
+        summary = (
+            f"{standing.name} does best with “{hint.label}” at {at}: {metric.label} {number(best['Validation'])}. "
+            "The best of several tries is a little optimistic."
+        )
+        sampled = found["results"][:, :, 0].max() == TUNED_ROWS
+        basis = found["basis"] + (f" Each fit had a random {count(TUNED_ROWS, 'training row')}." if sampled else "")
+        return Finding(summary, basis, (table, metric.label), {"Scores": table})
 
-    points = []
-    for found in each(point, SHARES):
-        points.append(found)
-        progress.report("Learning curve", len(points), len(SHARES))
-    return {"curve": pd.DataFrame(points, columns=["Rows", "Training", "Validation"])}
+    def draw(self, chart: tuple[pd.DataFrame, str], canvas: Canvas) -> None:
+        axes, values = _draw(*chart, canvas), chart[0].iloc[:, 0]
+        if values.dtype.kind in "if" and 0 < 20 * values.min() <= values.max():
+            axes.set_xscale("log")
