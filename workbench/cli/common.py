@@ -15,6 +15,8 @@ from workbench.core.table import Table
 from workbench.core.words import quoted
 from workbench.core.workspace import Workspace
 
+PAIRED = {"types", "sentinels"}  # Given as COLUMN=VALUE.
+
 
 def declare_import_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("how to read the file (detected where not given)")
@@ -40,7 +42,7 @@ def _pair(text: str) -> tuple[str, str]:
 
 def import_options(options: Namespace) -> ImportOptions:
     given = {name: value for name in ImportOptions.model_fields if (value := getattr(options, name)) is not None}
-    return ImportOptions(**{name: dict(v) if name in ("types", "sentinels") else v for name, v in given.items()})
+    return ImportOptions.model_validate(given | {name: dict(given[name]) for name in given.keys() & PAIRED})
 
 
 def read_table(workspace: Workspace, path: Path, options: Namespace) -> Table:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from pydantic import ValidationError
+from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSplitter, QWidget
 
@@ -52,9 +53,7 @@ class ImportDialog(Dialog):
         self.form.changed.connect(self._change)
         self.sheets.on_choice(lambda sheet: self._change(ImportOptions(sheet=sheet)))
         self._other.textEdited.connect(self._delimit)
-        self.grid.clicked.connect(
-            lambda index: self.grid.cells and self.retyper.choose(self.grid.cells.names[index.column()])
-        )
+        self.grid.clicked.connect(self._point)
         self.finished.connect(lambda _: session.pool.abandon(self))
         self._show(Preview())
         self._change(options)
@@ -72,6 +71,10 @@ class ImportDialog(Dialog):
             done=self._show,
             failed=lambda failure: self._show(Preview(refusal=failure.message)),
         )
+
+    def _point(self, index: QModelIndex) -> None:
+        if cells := self.grid.cells:
+            self.retyper.choose(cells.names[index.column()])
 
     def _delimit(self, mark: str) -> None:
         try:

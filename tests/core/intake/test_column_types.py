@@ -147,6 +147,10 @@ def test_a_stray_cell_is_kept_and_named(column, cells, stray):
     assert [value is None for value in found.after("stray_cells").cells["x"]] == [False, False, False, True]
 
 
+def test_commas_beside_decimal_points_may_be_lists(read):
+    assert read('a,b\n"1,2",0.5\n"3,4",1.5\n').after("lists").cells["a"] == ["1,2", "3,4"]
+
+
 def test_a_sentinel_is_pointed_out(column):
     found = column(["3", "-999", "5", "4"])
     assert found.cells["x"][1] == -999

@@ -76,7 +76,9 @@ def test_a_format_is_known_by_its_contents(read, kind):
     assert from_json(to_json(found.source)) == found.source
     program = Program()
     expression = program.expression(intake.reading_call(found.source))
-    pd.testing.assert_frame_equal(run_exported(f"{program.imports()}\n\n{program.helpers()}\n\ntable = {expression}")["table"], found.frame)
+    pd.testing.assert_frame_equal(
+        run_exported(f"{program.imports()}\n\n{program.helpers()}\n\ntable = {expression}")["table"], found.frame
+    )
 
 
 def test_a_workbook(read):
@@ -112,8 +114,8 @@ def test_parquet_keeps_its_types(read):
 
 
 def test_json_keys_may_come_late(read):
-    found = read('{"a": 1}\n{"a": 2.5, "b": {"c": "007"}, "d": [1]}\n')
-    assert found.cells == {"a": [1, 2.5], "b.c": [None, "007"], "d": [None, "[1]"]}
+    found = read('{"a": 1}\n{"a": 2.5, "b": {"c": "\'=x"}, "d": [1]}\n')
+    assert found.cells == {"a": [1, 2.5], "b.c": [None, "'=x"], "d": [None, "[1]"]}
 
 
 @pytest.mark.parametrize(

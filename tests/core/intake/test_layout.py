@@ -12,7 +12,7 @@ TABLE = {"name": ["Ann", "Bo", "Cy"], "age": [31, 45, 28], "pay": [10.5, 20.25, 
 ROWS = "Ann,31,10.5\nBo,45,20.25\nCy,28,7.0\n"
 CLEAN = "name,age,pay\n" + ROWS
 SAME = {
-    **{f"delimiter {mark!r}": CLEAN.replace(",", mark) for mark in (";", "\t", "|", " ", "    ", ", ", " | ")},
+    **{f"delimiter {mark!r}": CLEAN.replace(",", mark) for mark in (";", "\t", "|", " ", "    ", ", ", " | ", "::")},
     **{f"line end {end!r}": CLEAN.replace("\n", end) for end in ("\r\n", "\r", "\r\r\n", "\n\n", ",\n", ",,\r\n")},
     "no last line end": CLEAN.strip(),
     "titles": "Staff\nMade on 2024-01-02, by the office\n\n" + CLEAN,
@@ -79,6 +79,15 @@ def test_the_same_table(read, case):
         ('item,n\n5" disk,1\n"a\n\nb",2\n', {"item": ['5" disk', "a\n\nb"], "n": [1, 2]}),
         ("colour,n\n#ff0000,1\n#00ff00,2\n", {"colour": ["#ff0000", "#00ff00"], "n": [1, 2]}),
         ("#id,n\n1,5\n2,7\n", {"#id": [1, 2], "n": [5, 7]}),
+        ("Sales, Q1\nwho,n\nAnn,1\nBo,4\n", {"who": ["Ann", "Bo"], "n": [1, 4]}),
+        ("who, n\nAnn,1\nBo,4\n", {"who": ["Ann", "Bo"], "n": [1, 4]}),
+        ('a,b\n"x \\"q\\", y",1\n"z",2\n', {"a": ['x "q", y', "z"], "b": [1, 2]}),
+        ('a,b\n"C:\\x\\",1\n"z",2\n', {"a": ["C:\\x\\", "z"], "b": [1, 2]}),
+        ("id,n\n1,3\n2,5\nx7,\n", {"id": ["1", "2", "x7"], "n": [3, 5, None]}),
+        (
+            "k,n,rate\nA,100,1\nB,250,3\nC,420,3\nWorld,770,2\n",
+            {"k": list("ABC"), "n": [100, 250, 420], "rate": [1, 3, 3]},
+        ),
         ("a,b\nx,y\nz,w\n", {"a": ["x", "z"], "b": ["y", "w"]}),
         (
             "film,n\nUp,4\nJaws,9\nBig,2\nTotal Recall,7\n",
@@ -97,6 +106,20 @@ def test_a_total_that_may_be_chance_is_kept_and_named(read):
     found = read("k,n\na,1\nb,2\nc,3\nd,6\n")
     assert found.cells["n"] == [1, 2, 3, 6]
     assert found.after("totals").cells["n"] == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("contents", "topic", "before", "after"),
+    [
+        ("id,1,2,3\na,5,6,1\nb,2,9,4\n", "header", 2, 3),
+        ("yes,no\nyes,no\nno,yes\nno,no\n", "header", 4, 2),
+        ("k,a,b,c\nAnn,x,y,z\nBo,3,4,5\nCy,1,2,9\n", "header", 2, 3),
+        ("a,b\n1,2\n\nx,y\n3,4\n", "titles", 1, 3),
+    ],
+)
+def test_a_layout_in_doubt_is_named(read, contents, topic, before, after):
+    found = read(contents)
+    assert (len(found.frame), len(found.after(topic).frame)) == (before, after)
 
 
 def test_the_total_of_a_long_table(read):

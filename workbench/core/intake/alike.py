@@ -11,14 +11,14 @@ from workbench.core import progress
 from workbench.core.errors import Refusal
 from workbench.core.frames import to_frame
 from workbench.core.intake.cells import Cells, joined
-from workbench.core.intake.columns import convert, present, type_column
+from workbench.core.intake.columns import Typed, convert, present, type_column
 from workbench.core.intake.conventions import Conventions
 from workbench.core.intake.foot import LAST_ROWS, TOTAL, find_foot
 from workbench.core.intake.gather import keeps_blank_rows, repeats_header
 from workbench.core.intake.looks import CURRENCIES
 from workbench.core.intake.opening import Opened, loosely
-from workbench.core.intake.reader import named_columns
-from workbench.core.intake.source import ImportOptions, Reading, Source
+from workbench.core.intake.reader import example, named_columns
+from workbench.core.intake.source import DECIMALS, ORDERS, ImportOptions, Reading, Source
 from workbench.core.intake.values import blanking, empty_rows, without_sentinel
 from workbench.core.lazy import pd
 from workbench.core.words import shorten
@@ -83,6 +83,23 @@ def _foot_rows(opened: Opened, source: Source, cells: Cells) -> int:
     return rows if source.decisions.foot_rows or typed or "".join(first) == "```" else 0
 
 
+def _evident(typed: Typed, conventions: Conventions, trained: str, usual: set[str]) -> str:
+    """A column's decimal mark or date order, by the strongest evidence that leaves only one."""
+    if typed.reading.order == "serial":
+        return "serial"
+    options, number = conventions.options, typed.reading.type == "number"
+    fits = set(typed.fits or (DECIMALS if number else ORDERS))
+    evidence = (
+        {options.decimal, options.date_order},
+        set() if conventions.delimiter else {"."},  # A workbook and JSON hold numbers as numbers.
+        set() if typed.strays else fits,
+        conventions.proven,
+        {trained},
+        usual,
+    )
+    return next((min(left) for some in evidence if len(left := fits.intersection(some)) == 1), "")
+
+
 class _Like:
     def __init__(self, opened: Opened, source: Source, first: Cells) -> None:
         self.opened, self.missing = opened, (*source.options.missing, *opened.options.missing)
@@ -108,7 +125,6 @@ class _Like:
 
     def _adapt(self, first: Cells) -> None:
         """The old conventions hold, unless this file proves others or the analyst gives them."""
-        options = self.opened.options
         texts = {
             name: cells
             for name, reading in self.readings.items()
@@ -116,22 +132,19 @@ class _Like:
         }
         own = {name: type_column(cells, name, self.readings[name].type) for name, cells in texts.items()}
         whole = [typed for typed in own.values() if not typed.strays]
-        proven = Conventions.of(whole, [], self.opened.decided, options).proven
+        conventions = Conventions.of(whole, list(self.positions), self.opened.decided, self.opened.options)
         usual = {mark for reading in self.readings.values() for mark in (reading.decimal, reading.order)}
         for name, typed in own.items():
             reading, field = self.readings[name], "decimal" if typed.reading.type == "number" else "order"
-            old, given = getattr(reading, field), options.decimal if field == "decimal" else options.date_order
-            stored = field == "decimal" and not self.opened.decided.delimiter and "." in (typed.fits or ".")
-            fits = set(typed.fits or (".," if field == "decimal" else ("dmy", "mdy", "ymd")))
-            evidence = [{given}, {"."} if stored else set(), fits if not typed.strays else set(), proven, {old}, usual]
-            chosen = next((min(left) for some in evidence if len(left := fits & some) == 1), "")
-            if typed.reading.order == "serial":
-                chosen = "serial"
-            elif not chosen and typed.fits and field == "order":
-                raise Refusal(
-                    f"The dates of “{name}” in “{self.opened.path.name}”, such as “{texts[name].drop_null()[0]}”, can "
-                    "be read in more than one way. Give their order (--date-order), or write them as 2024-01-31."
-                )
+            chosen = _evident(typed, conventions, getattr(reading, field), usual)
+            if not chosen and len(typed.fits) > 1:
+                chosen, certain = conventions.choose(typed, texts[name])
+                if not certain:
+                    raise Refusal(
+                        f"The {reading.type}s of “{name}” in “{self.opened.path.name}”, such as "
+                        f"“{example(texts[name], typed)}”, can be read in more than one way. "
+                        f"Say which ({'--decimal' if field == 'decimal' else '--date-order'})."
+                    )
             unit = reading.unit or (typed.reading.unit if typed.reading.unit in CURRENCIES else "")
             self.readings[name] = reading.but(unit=unit, verbatim=False, **{field: chosen})
 
@@ -148,7 +161,7 @@ class _Like:
             column = column.cast(pa.string())
             reading = reading.but(decimal="", verbatim=False)
         if reading.type in ("text", "category"):
-            return convert(column, reading).values
+            return convert(column, reading.but(shielded=self.opened.decided.format == "text")).values
         if reading.type == "number" and not reading.unit:
             typed = type_column(column, name, "number")  # Its short way, for plain numbers.
             if not typed.strays and not typed.reading.unit and typed.fits in ((), (reading.decimal or ".",)):

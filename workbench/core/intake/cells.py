@@ -80,7 +80,8 @@ class Splitter:
         self.delimiter = "\t" if self.run else "\x1f" if delimiter == "none" else delimiter
         self.row = 1  # Of the next batch.
         self._broken: list[tuple[int, int]] = []  # Rows with line breaks in their cells, and how many.
-        d, q = f"\\x{ord(self.delimiter):02x}", quote[0]
+        self._mark = "'" if quote == "'" else '"'
+        d, q = f"\\x{ord(self.delimiter):02x}", self._mark
         cell = rf"(?:{q}(?:[^{q}]|{q}{q})*{q}| *(?:[^ {q}{d}\r\n][^{d}\r\n]*)?)"
         self._well_quoted = rf"^(?:{cell}[{d}\r\n])*$"
 
@@ -127,7 +128,9 @@ class Splitter:
             yield cells
 
     def _quickly(self, data: bytes) -> list[pa.ChunkedArray] | None:
-        quoted = self.quote != "none" and self.quote.encode() in data
+        quoted = self.quote != "none" and self._mark.encode() in data
+        if self.quote == "backslash" and b"\\" in data:
+            return None
         if quoted and not pc.match_substring_regex(pa.scalar(data, pa.large_binary()), self._well_quoted).as_py():
             return None
         lines = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
@@ -140,7 +143,7 @@ class Splitter:
                 pyarrow.csv.ReadOptions(column_names=names, block_size=min(max(2**20, width * 8192), 2**23)),
                 pyarrow.csv.ParseOptions(
                     delimiter=self.delimiter,
-                    quote_char=quoted and self.quote,
+                    quote_char=quoted and self._mark,
                     newlines_in_values=quoted,
                     ignore_empty_lines=False,
                 ),
@@ -154,7 +157,7 @@ class Splitter:
         except (pa.ArrowInvalid, csv.Error):
             return None
         if quoted and data.count(b"\n") > table.num_rows:
-            breaks = sum(pc.count_substring(column, "\n").fill_null(0).to_numpy() for column in table.columns)
+            breaks = np.sum([pc.count_substring(cells, "\n").fill_null(0).to_numpy() for cells in table.columns], 0)
             self._broken += [(self.row + place, int(breaks[place])) for place in np.flatnonzero(breaks).tolist()]
         return table.columns
 

@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.calls import Call, build, call
+from workbench.core.frames import ColumnType
 from workbench.core.intake import values
-from workbench.core.intake.dates import date_values, iso_date_values, serial_date_values, date_parts, dates_from
+from workbench.core.intake.dates import date_parts, date_values, dates_from, iso_date_values, serial_date_values
 from workbench.core.intake.looks import MISSING, UNIT
 from workbench.core.intake.source import Reading, Wanted
 
@@ -19,6 +20,8 @@ PROBE = 200
 CODE = r"^[-+]?0[\dxX][\da-fA-F]*$|^[-+]?\d{16,}$|^\+\d{8}|^0\d+[ .]\d+[ .]"
 EITHER_MARK = r"^[-+]?(?:\d+|[1-9]\d{0,2}[.,]\d{3})$"
 DATED_NAME = re.compile(r"date|datum|fecha|ymd|(?:\b|_)(?:dt|day|dob)\b|날짜|일자|일시|일$|日", re.IGNORECASE)
+MACHINE_MISSING = r"^(?:NaN|nan|NULL|#N/A|\\N)$"  # No one's answer, even in a column that holds nothing else.
+STORED_TYPES: dict[pa.DataType, ColumnType] = {pa.bool_(): "boolean", pa.timestamp("us"): "date"}
 FEW_LEVELS = 20
 STRAY_SHARE = 0.1
 
@@ -45,15 +48,12 @@ def conversion(reading: Reading) -> Call:
         return call(iso_date_values if reading.order == "iso" else serial_date_values)
     if reading.type == "date":
         return call(date_values, **{name: value for name in ("order", "zone") if (value := getattr(reading, name))})
-    if reading.type == "category":
-        return call(values.sorted_levels if reading.verbatim else values.category_values)
-    return call(
-        values.boolean_values
-        if reading.type == "boolean"
-        else values.written_values
-        if reading.verbatim
-        else values.text_values
-    )
+    if reading.type == "boolean":
+        return call(values.boolean_values)
+    if reading.verbatim:
+        return call(values.sorted_levels if reading.type == "category" else values.written_values)
+    function = values.category_values if reading.type == "category" else values.text_values
+    return call(function) if reading.shielded else call(function, shielded=False)
 
 
 def present(cells: pa.Array) -> pa.Array:
@@ -70,8 +70,7 @@ def convert(cells: pa.ChunkedArray, reading: Reading) -> Typed:
 def type_column(cells: pa.ChunkedArray, name: str, wanted: Wanted | None = None) -> Typed:
     """A `wanted` type is read as well as it can be, and cells that do not fit it become missing."""
     if cells.type != pa.string():
-        kind = "boolean" if cells.type == pa.bool_() else "date" if pa.types.is_timestamp(cells.type) else "number"
-        return Typed(Reading(type=kind, verbatim=True), cells)
+        return Typed(Reading(type=STORED_TYPES.get(cells.type, "number"), verbatim=True), cells)
     if wanted in ("text", "category", "boolean", "verbatim"):
         return convert(cells, Reading(type="text", verbatim=True) if wanted == "verbatim" else Reading(type=wanted))
     if cells.null_count == len(cells) and wanted != "date":
@@ -130,7 +129,7 @@ def _spread(reading: Reading, distinct: pa.Array, read: pa.Array, places: pa.Chu
 def _plain(cells: pa.ChunkedArray, wanted: Wanted | None) -> Typed | None:
     """Most columns are numbers or ISO dates that Arrow reads as they stand, many times faster than a pattern can."""
     probe = [cell for cell in cells[:PROBE].to_pylist() if cell]
-    words = {cell for cell in probe if not cell[-1].isdigit() and cell.strip().lower() in MISSING}
+    words = {cell for cell in probe if cell[-1] not in "123456789" and cell.strip().lower() in MISSING}
     first = next((cell for cell in probe if cell not in words), "0")
     if words or first != first.strip():
         cells = values.blanking(pc.utf8_trim(cells, " "), list({word.strip() for word in words}))
@@ -270,7 +269,7 @@ def _words(distinct: pa.Array, given: pa.Array, places: pa.ChunkedArray) -> Type
     if 0 < len(words) < FEW_LEVELS and {word.strip().lower() for word in words.to_pylist()} <= {"true", "false"}:
         return _spread(Reading(type="boolean"), distinct, values.boolean_values(distinct), places)
     text = values.text_values(distinct)
-    if text.null_count == len(text):
+    if text.null_count == len(text) or (len(words) == 0 and _all(text.drop_null(), MACHINE_MISSING)):
         return Typed(Reading(type="number"), pa.chunked_array([pa.nulls(len(places), pa.float64())]))
     if _repeats(pc.unique(text).drop_null(), len(places) - places.null_count):
         return _spread(Reading(type="category"), distinct, values.sorted_levels(text), places)

@@ -32,12 +32,9 @@ class Conventions:
         for given in (self.options.decimal, self.options.date_order):
             if given in typed.fits:
                 return given, True
-        first = next(cell for cell in cells.drop_null()[:1000].to_pylist() + [""] if re.search(r"\d\D+\d|^$", cell))
-        return (
-            self._decimal(typed, cells, first) if typed.reading.type == "number" else self._order(typed, cells, first)
-        )
+        return self._decimal(typed, cells) if typed.reading.type == "number" else self._order(typed, cells)
 
-    def _decimal(self, typed: Typed, cells: pa.ChunkedArray, first: str) -> tuple[str, bool]:
+    def _decimal(self, typed: Typed, cells: pa.ChunkedArray) -> tuple[str, bool]:
         point = not pc.any(pc.match_substring(cells, ",")).as_py()
         if point and self.delimiter == "":  # A workbook and JSON hold numbers as numbers.
             return ".", True
@@ -53,14 +50,14 @@ class Conventions:
             return "," if grouped and self.delimiter == ";" else ".", False
         return "," if self.delimiter == ";" and not grouped else ".", False
 
-    def _order(self, typed: Typed, cells: pa.ChunkedArray, first: str) -> tuple[str, bool]:
-        fits = typed.fits
+    def _order(self, typed: Typed, cells: pa.ChunkedArray) -> tuple[str, bool]:
+        fits, first = typed.fits, cells.filter(typed.values.is_valid())[:1].to_pylist() or [""]
         if len(orders := self.proven & set(fits)) == 1:
             return min(orders), True
         if "ymd" in fits and self.eastern:
             return "ymd", True
-        european = "," in self.proven or bool(re.match(r"\d\d?\. ?\d\d?\.", first))
-        if "dmy" in fits and (european or re.search("[a-zA-Z]{3}", first[:7])):
+        european = "," in self.proven or bool(re.match(r"\d\d?\. ?\d\d?\.", first[0]))
+        if "dmy" in fits and (european or re.search("[a-zA-Z]{3}", first[0][:7])):
             return "dmy", "ymd" not in fits or not european
         if "dmy" in fits and self.delimiter == ";":
             return "dmy", False

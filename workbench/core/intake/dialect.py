@@ -19,6 +19,26 @@ def rows_of(lines: list[str], delimiter: str, quote: str) -> list[list[str]]:
     return rows
 
 
+def find_quote(lines: list[str]) -> str:
+    """Some databases write a quote inside a cell as \\" and not as "". A path that ends a cell looks much the same."""
+    text = "".join(lines)
+    return "backslash" if re.search(r'\\"[^",;|\t\r\n]', text) and not re.search(r'\\""[^,;|\t\r\n]', text) else '"'
+
+
+def with_whole_titles(rows: list[list[str]], lines: list[str]) -> list[list[str]]:
+    """A title such as "Sales, 2024" is one cell, though it splits as the rows of a narrow table do."""
+    for place, line in enumerate(lines[:10]):
+        below = next((at for at in range(place + 1, len(rows)) if filled(rows[at])), 0)
+        if '"' in line or not below or '"' in lines[below]:
+            break
+        if ", " in line and ", " not in lines[below] and all(look(cell) == "word" for cell in rows[below]):
+            if below > place + 1 or any(look(cell) in ("number", "date") for cell in rows[-1]):
+                rows[place] = [line.strip()]
+        elif filled(rows[place]) > 1:
+            break
+    return rows
+
+
 def find_delimiter(lines: list[str], quote: str) -> str:
     if declared := DECLARATION.fullmatch(lines[0]):
         return declared[1]
@@ -35,7 +55,7 @@ def find_delimiter(lines: list[str], quote: str) -> str:
     if "\t\t" in text and _evenness(splits["\t"]) < 1 and _collapses(splits["\t"], split("tabs")):
         scores["tabs"] = _score(split("tabs")) + 0.01
     if max(scores.values(), default=0) < 0.95:
-        for run in ("spaces", "gaps"):
+        for run in ("::", "spaces", "gaps") if "::" in text else ("spaces", "gaps"):
             if _aligned(rows := split(run), run):
                 scores[run] = _score(rows) - 0.02
     best = max(scores, key=scores.__getitem__, default="none")
@@ -49,6 +69,8 @@ def find_delimiter(lines: list[str], quote: str) -> str:
 
 def _one_column(rows: list[list[str]]) -> bool:
     """A name over numbers such as 1,5 or dates such as Jan 2, 2024, which a delimiter would cut in two."""
+    if rows and all(look(row[0]) == "date" and "," not in row[0] for row in rows):
+        return True
     if len(rows) < 2 or re.search(r"[,;\t|]|\S\s+\d", rows[0][0]):
         return False
     if " " in rows[0][0].strip() and all(re.fullmatch(r"\d+ \d+", row[0]) for row in rows[1:]):
@@ -93,7 +115,7 @@ def _aligned(rows: list[list[str]], run: str) -> bool:
     numbers = sum(all(look(row[place]) != "word" for row in even[1:][-30:]) for place in range(min(width, 40)))
     if len(rows[0]) != width:
         return numbers >= 2 and len(even) > len(rows) / 2
-    return len(even) > 1 and (numbers > 0 or run == "gaps")
+    return len(even) > 1 and (numbers > 0 or run != "spaces")
 
 
 def are_baskets(rows: list[list[str]]) -> bool:

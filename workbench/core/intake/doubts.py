@@ -43,14 +43,17 @@ class Doubts:
             self.add("encoding", f"{message} If those look wrong, choose another.", others)
         if opened.header.doubtful:
             first = shorten(", ".join(cell.strip() for cell in opened.head[opened.header.start]), 50)
-            if opened.header.rows:
+            if opened.header.rows > 1:
+                message = f"Row {opened.header.start + 2} was joined to the names of the columns, but could be data."
+                self.add("header", message, {"Read it as data": {"header_rows": 1}})
+            elif opened.header.rows:
                 message = f"The first row, “{first}”, was read as the names of the columns, but could be data."
                 self.add("header", message, {"Read it as data": {"header_row": 0}})
             else:
                 message = f"The first row, “{first}”, looks like the rest, so it was read as data and not as names."
                 self.add("header", message, {"Use it as names": {"header_row": opened.header.start + 1}})
         if opened.header.over_data:
-            above = shorten(", ".join(filter(None, opened.head[opened.header.start - 1])), 50)
+            above = shorten(", ".join(next(filter(any, reversed(opened.head[: opened.header.start])))), 50)
             message = f"Skipped {count(opened.header.start, 'row')} above the table, though “{above}” could be data."
             self.add("titles", message, {"Start at row 1": {"header_row": 1, "long_rows": "keep"}})
         if skipped := sum(map(len, opened.long_rows)):
@@ -84,10 +87,8 @@ class Doubts:
                 others = {ORDERS[order]: {"date_order": order} for order in ORDERS if order in fits - {chosen}}
                 self.add("date_order", f"{start} It was read {ORDERS[chosen].lower()} (--date-order).", others, names)
             else:
-                other, digits = ".,".replace(chosen, ""), re.sub(r"[^\d.,]", "", cell)
-                now, then = (
-                    f"{float(digits.replace(b, '').replace(a, '.')):g}" for a, b in (chosen + other, other + chosen)
-                )
+                other = ".,".replace(chosen, "")
+                now, then = _as_read(cell, chosen), _as_read(cell, other)
                 self.add(
                     "decimal",
                     f"{start} It was read as {now} (--decimal).",
@@ -95,7 +96,12 @@ class Doubts:
                     names,
                 )
 
-    def of_columns(self, columns: Mapping[str, Typed]) -> None:
+    def of_columns(self, columns: Mapping[str, Typed], delimiter: str) -> None:
+        commas = [name for name, typed in columns.items() if typed.fits == (",",) and name not in self.options.types]
+        if commas and delimiter == "," and not self.options.decimal and any(t.fits == (".",) for t in columns.values()):
+            message = f"{quoted(commas)} was read with a decimal comma, though other columns have a decimal point."
+            as_words = {"types": {**self.options.types, **dict.fromkeys(commas, "category")}}
+            self.add("lists", f"{message} Its cells may be lists, such as 1,3.", {"Read as text": as_words}, commas)
         sentinels = defaultdict(list)
         for name, typed in columns.items():
             if typed.nearly:
@@ -118,6 +124,10 @@ class Doubts:
         else:
             message = f"“{name}” was read as numbers, but they may be a spreadsheet's serial numbers for dates."
             self.add("serial_dates", message, {"Read as dates": retyped}, [name])
+
+
+def _as_read(cell: str, decimal: str) -> str:
+    return f"{float(re.sub(f'[^0-9{decimal}]', '', cell).replace(decimal, '.')):g}"
 
 
 def _sentinels(numbers: pa.ChunkedArray) -> Iterator[float]:

@@ -13,7 +13,10 @@ from workbench.core.intake.values import number_values
 
 LAST_ROWS = 30
 JUDGED_COLUMNS = 30
-_WORDS = "(?:grand |sub)?totals?|sum|summe|gesamt|insgesamt|totale|totaal|suma|итого|합 ?계|총 ?계|총 ?합계?|소 ?계|合計|合计|総計|总计"
+_WORDS = (
+    "(?:grand |sub)?totals?|sum|summe|gesamt|insgesamt|totale|totaal|suma|итого"
+    "|합 ?계|총 ?계|총 ?합계?|소 ?계|合計|合计|総計|总计"
+)
 TOTAL = re.compile(rf"\W*(?:{_WORDS}|계|計|전체)\W*", re.IGNORECASE)
 _WITH_TOTAL = re.compile(rf"(?:{_WORDS})\b.*|.*\b(?:{_WORDS})\W*", re.IGNORECASE)
 _AVERAGE = re.compile(r"(?:average|mean|평균|平均)\W*", re.IGNORECASE)
@@ -63,7 +66,7 @@ def _starts_notes(tail: list[list[str]], at: int, set_apart: bool) -> bool:
     place, text = next((place, cell.strip()) for place, cell in enumerate(tail[at]) if cell.strip())
     above = [look(row[place]) for row in tail[:at]]
     misfit = "word" not in above and above.count("blank") < len(above)
-    return bool(_NOTE.match(text)) or misfit or (set_apart and " " in text)
+    return bool(_NOTE.match(text)) or ((misfit or set_apart) and " " in text)
 
 
 def _is_total(cells: Cells, sums: bool) -> bool | None:
@@ -95,8 +98,8 @@ def _is_total(cells: Cells, sums: bool) -> bool | None:
     if not tally.sums or tally.maxima > tally.sums / 2 or len(above) < 2:
         return False
     # Small numbers add up by chance, so the evidence is counted in digits.
-    evidence = tally.digits + 2 * (misfit or hollow) + (len(above) > 4) - 3 * (len(above) == 2) - len(words)
-    if evidence >= (4 if misfit or hollow or len(above) < 4 else 3) and (label is not None or hollow):
+    evidence = tally.digits + (misfit or hollow) + (len(above) > 4) - 3 * (len(above) == 2) - len(words)
+    if evidence >= 3 and (label is not None or hollow):
         return True
     return None if len(above) > 2 and tally.sums == tally.columns and (label is not None or evidence > 5) else False
 

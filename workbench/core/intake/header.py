@@ -24,7 +24,7 @@ class Header:
     start: int  # How many rows stand above it.
     rows: int  # Zero where the data has no names.
     doubtful: bool = False
-    over_data: bool = False  # A row just above it looks like data.
+    over_data: bool = False  # A row above it looks like data.
 
 
 class _Judge:
@@ -81,7 +81,8 @@ class _Judge:
             steps = {int(b) - int(a) for a, b in pairwise(cells)} if whole else set()
             return len(steps) == 1 and min(steps) > 0
 
-        enough = len(cells) >= 5 or (len(cells) >= 3 and cells[:2] == ["0", "1"])
+        labelled = cells[:2] == ["1", "2"] and look(row[0]) == "word"
+        enough = len(cells) >= 5 or (len(cells) >= 3 and (labelled or cells[:2] == ["0", "1"]))
         others = [other for other in self.body if other is not row][:3]
         typed = [[other[place] for place in self.typed if place < len(other)] for other in others]
         return enough and steady(cells) and not any(map(steady, typed))
@@ -89,7 +90,7 @@ class _Judge:
     def recurs(self, row: Row) -> bool:
         """Whether the row's words are also found below it, as data is and names are not."""
         words = [(place, cell) for place, cell in enumerate(row) if cell and place not in self.typed]
-        others = [other for other in self.body if other != row or len(self.body) > 20]
+        others = [other for other in self.body if other != row or not self.typed]
         found = sum(any(other is not row and other[at : at + 1] == [cell] for other in others) for at, cell in words)
         return found > 0 and found >= len(words) / 2
 
@@ -100,7 +101,7 @@ class _Judge:
             return re.sub(r"\d", "9", re.sub("[A-Z]", "A", cell))
 
         shapes = ({shape(cell) for cell in self.column(place)} for place in range(extent(row)) if row[place] != "ID")
-        return len(self.body) >= 8 and any(len(found) == 1 and re.search("AA|9", *found) for found in shapes)
+        return len(self.body) >= 8 and any(len(found) == 1 and re.search("AA|9", min(found)) for found in shapes)
 
 
 def _is_year(cell: str) -> bool:
@@ -118,7 +119,9 @@ def find_header(rows: list[Row], start: int | None = None) -> Header:
     if start is not None:
         return Header(start, _depth(judge, start))
     header = _header(judge)
-    above = judge.rows[header.start - 1] if header.start else []
+    above = next(filter(any, reversed(judge.rows[: header.start])), [])
+    if above and not any(judge.rows[header.start - 1]) and not (judge.wide(above) and look(above[0]) != "word"):
+        return header
     labelled = not above or _COMMENT.match(above[0]) or any(cell.endswith(":") for cell in above)
     return replace(header, over_data=not labelled and filled(above) > 1 and judge.has_values(above))
 
@@ -140,8 +143,11 @@ def _header(judge: _Judge) -> Header:
         return Header(top + depth - 1, 1)
     if top and depth == 1 and _groups(rows[top - 1], row, judge):
         return Header(top - 1, 2)
+    if depth > 1:
+        return Header(top, depth, doubtful=_complete(row, judge) and not _unlabelled(rows[top + 1], row, judge))
     numbers = [cell for cell in row if look(cell) == "number"]
-    return Header(top, depth, doubtful=len(numbers) == len(judge.typed) == 1)
+    few = len(numbers) == 1 or (1 < len(numbers) < 5 and numbers[0] == "1")
+    return Header(top, 1, doubtful=few and len(numbers) == len(judge.typed))
 
 
 def _top(judge: _Judge) -> int:
@@ -165,6 +171,8 @@ def _top(judge: _Judge) -> int:
         return not (values and filled(row) > 1 and not any(map(judge.names, judge.body[:3])) and judge.typed)
 
     top = next((at for at, below in pairwise(used) if not preamble(at, rows[below])), used[-1])
+    if top == used[-1] and not judge.typed:  # A header would leave no rows, so this is a long row.
+        return next((at for at in used if filled(rows[at]) > 1), top)
     # Details of the export can be as wide as a narrow table. A blank row and then names set them apart.
     for place, at in enumerate(used[:15]):
         if at > top and not any(rows[at - 1]) and judge.names(rows[at]) and _complete(rows[at], judge):
@@ -195,8 +203,7 @@ def _depth(judge: _Judge, top: int) -> int:
         if not judge.names(row):
             break
         typed = [row[place] for place in judge.typed if place < len(row) and look(row[place]) != "blank"]
-        words = [(cell, over) for at, (cell, over) in enumerate(zip(row, above, strict=False)) if at not in judge.typed]
-        unlabelled = all(cell in ("", "-", over) or cell[0] in "([" for cell, over in words)
+        unlabelled = _unlabelled(row, above, judge)
         bracketed = all(cell[0] in "([" for cell in typed)
         labels = not any(look(cell) == "number" for cell in typed)
         units = labels and not any(re.search(r"(?<![a-zA-Z^])\d", cell) for cell in typed)
@@ -208,6 +215,12 @@ def _depth(judge: _Judge, top: int) -> int:
             break
         depth += 1
     return depth
+
+
+def _unlabelled(row: Row, above: Row, judge: _Judge) -> bool:
+    """Whether the columns of words hold nothing that could be a value, as in a row of units."""
+    words = [(cell, over) for at, (cell, over) in enumerate(zip(row, above, strict=False)) if at not in judge.typed]
+    return all(cell in ("", "-", over) or cell[0] in "([" or _RULE.fullmatch(cell) for cell, over in words)
 
 
 def _groups(above: Row, row: Row, judge: _Judge) -> bool:
@@ -241,7 +254,8 @@ def _name(cell: str) -> str:
 
 
 def unique(names: list[str], stem: str = "column") -> list[str]:
-    taken, result = set(names), {}
+    taken = set(names)
+    result: dict[str, None] = {}
     for place, name in enumerate(names, start=1):
         if not name or name in result:
             name = name or f"{stem} {place}"

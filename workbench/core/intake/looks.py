@@ -8,7 +8,7 @@ Look = Literal["blank", "number", "date", "word"]
 
 # These mean a missing value only where they stand among numbers or dates.
 MISSING = (
-    *("", "?", "-", "--", "---", "–", "—", ".", "..", "...", "…", "*", "\\n"),
+    *("", "?", "-", "--", "---", "–", "—", ".", "..", "...", "…", "*", "\\n", "0000-00-00", "0000-00-00 00:00:00"),
     *("na", "n/a", "n.a.", "n.a", "<na>", "nan", "nat", "null", "(null)", "none", "nil", "missing", "unknown"),
     *("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "결측", "없음", "해당없음", "미상"),
 )

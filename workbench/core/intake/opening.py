@@ -18,7 +18,7 @@ from workbench.core.intake.header import Header, Row, find_header, names_in
 from workbench.core.intake.limits import check_columns
 from workbench.core.intake.looks import extent, filled
 from workbench.core.intake.rows import flat_record, json_rows, sheet_rows, text_file
-from workbench.core.intake.source import DELIMITERS, ImportOptions, Unreadable
+from workbench.core.intake.source import ImportOptions, Unreadable
 from workbench.core.intake.text import Text
 from workbench.core.intake.values import empty_rows
 from workbench.core.words import shorten
@@ -119,11 +119,14 @@ class Opened:
                 names_in([list(keys)], len(keys)),
             )
             return lambda: batched(json_rows(str(self.path), encoding, keys, self.decided.sheet), len(keys))
-        delimiter = self.options.delimiter or dialect.find_delimiter(lines, self.options.quote)
-        self.decided = self.decided.but(delimiter=delimiter)
-        self.head = dialect.rows_of(lines, delimiter, self.options.quote) or [[line] for line in lines]
+        quote = self.options.quote or dialect.find_quote(lines)
+        delimiter = self.options.delimiter or dialect.find_delimiter(lines, quote)
+        self.decided = self.decided.but(delimiter=delimiter, quote=quote)
+        self.head = dialect.rows_of(lines, delimiter, quote) or [[line] for line in lines]
+        if delimiter == "," and not self.options.header_row:
+            self.head = dialect.with_whole_titles(self.head, lines)
         self._lay_out()
-        self._splitter = splitter = Splitter(self.path.name, delimiter, self.options.quote, self.first_row - 1)
+        self._splitter = splitter = Splitter(self.path.name, delimiter, quote, self.first_row - 1)
         return lambda: splitter.batches(chain([first], blocks))
 
     def _keys(self, start: str, blocks: Iterator[bytes]) -> tuple[str, ...]:
@@ -207,11 +210,13 @@ class Opened:
         remedies["Add columns for them"] = {"long_rows": "keep"}
         if mark == "\t" and filled(row) == self.width:
             remedies["Treat runs of tabs as one"] = {"delimiter": "tabs"}
+        if any(cell.startswith("'") for cell in row):
+            remedies["Read single quotes as quotes"] = {"quote": "'"}
         shown = shorten((mark if len(mark) == 1 else " ").join(row[: extent(row)]), 60)
         return Unreadable(
-            f"Line {line:,} of “{self.path.name}” has {extent(row):,} cells where the table has {self.width:,}: {shown}. "
-            f"A cell may hold a {DELIMITERS[mark].lower() if mark in tuple(',;|') else 'delimiter'} with no quotes "
-            "around it. Mend the line, skip such rows (--long-rows skip) or add columns for them (--long-rows keep).",
+            f"Line {line:,} of “{self.path.name}” has {extent(row):,} cells where the table has {self.width:,}: "
+            f"“{shown}”. A cell may hold the delimiter with no quotes around it. "
+            "Mend the line, skip such rows (--long-rows skip) or add columns for them (--long-rows keep).",
             remedies,
         )
 

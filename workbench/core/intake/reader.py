@@ -15,7 +15,7 @@ from workbench.core.intake.doubts import Doubts
 from workbench.core.intake.gather import gather
 from workbench.core.intake.header import unique
 from workbench.core.intake.opening import Opened
-from workbench.core.intake.receipt import MOST_LISTED, Receipt, changes_in
+from workbench.core.intake.receipt import MOST_LISTED, Changes, Receipt, changes_in
 from workbench.core.intake.source import ImportOptions, Source, Unreadable
 from workbench.core.intake.values import blanking, empty_rows, without_sentinel
 from workbench.core.parallel import cores
@@ -57,9 +57,9 @@ def read_opened(opened: Opened, preview: bool = False) -> Intake:
     cells = {name: gathered.cells.columns[position] for name, position in positions.items()}
     gathered.cells.columns.clear()  # So that each column's text is freed as soon as it has its values.
     columns = _Typist(opened, cells, gathered.cells.numbers, receipt).type_all(doubts)
-    doubts.of_columns(columns)
+    doubts.of_columns(columns, decided.delimiter)
     readings = tuple(typed.reading.but(name=name, position=positions[name]) for name, typed in columns.items())
-    ordinary = len(decided.delimiter) == 1 and not (opened.text.packed or decided.baskets or decided.sampling)
+    ordinary = len(decided.delimiter) == 1 and opened.text.ordinary and not (decided.baskets or decided.sampling)
     ordinary = ordinary and len(opened.head[0]) >= len(readings)
     decided = decided.but(columns=readings, plain=ordinary and receipt.is_empty() and decided.first_row <= 2)
     source = Source(
@@ -93,7 +93,7 @@ class _Typist:
     ) -> None:
         self.opened, self.cells, self.numbers, self.receipt = opened, cells, numbers, receipt
         self.options, self.names = opened.options, list(cells)
-        receipt.changes = dict.fromkeys(cells)  # type: ignore[arg-type]
+        receipt.changes = dict.fromkeys(cells, Changes())  # In the order of the columns, whichever is typed first.
 
     def type_all(self, doubts: Doubts) -> dict[str, Typed]:
         columns: dict[str, Typed] = {}
@@ -111,7 +111,7 @@ class _Typist:
                 reading = typed.reading.but(**{"order" if typed.reading.type == "date" else "decimal": chosen})
                 typed = replace(convert(cells, reading), fits=typed.fits)
             if not certain:
-                doubted[name] = typed, _example(cells, typed)
+                doubted[name] = typed, example(cells, typed)
             columns[name] = self._finish(name, typed)
         doubts.of_readings(doubted)
         return columns
@@ -128,6 +128,8 @@ class _Typist:
         if self.opened.decided.format == "parquet" and cells.type == pa.string() and not wanted:
             return self._finish(name, stored_text(cells))
         typed = type_column(cells, name, wanted)
+        if self.opened.decided.format != "text" and typed.reading.type in ("text", "category") and typed.rewritten:
+            typed = replace(convert(cells, typed.reading.but(shielded=False)), nearly=typed.nearly, strays=typed.strays)
         return typed if len(typed.fits) > 1 else self._finish(name, typed)
 
     def _finish(self, name: str, typed: Typed) -> Typed:
@@ -139,7 +141,7 @@ class _Typist:
         return replace(typed, rewritten=None)
 
 
-def _example(cells: pa.ChunkedArray, typed: Typed) -> str:
+def example(cells: pa.ChunkedArray, typed: Typed) -> str:
     """A cell that the two readings disagree on."""
     if typed.reading.type == "number":
         telling = pc.match_substring_regex(cells, r"\d[.,]\d")

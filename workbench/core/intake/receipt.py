@@ -42,7 +42,7 @@ def changes_in(name: str, cells: pa.ChunkedArray, typed: Typed, numbers: np.ndar
         masks[0] = pc.and_(cells.is_valid(), typed.values.is_null())
     if typed.rewritten is not None:
         masks[1] = pc.and_(typed.rewritten, typed.values.is_valid())
-    blanked, rewritten = ([] if mask is None else pc.indices_nonzero(mask).to_numpy() for mask in masks)
+    blanked, rewritten = (np.arange(0) if mask is None else pc.indices_nonzero(mask).to_numpy() for mask in masks)
     places = np.concatenate([blanked[:most], rewritten[:most]]).astype(int)[:most]
     if not len(places):
         return Changes()

@@ -37,7 +37,9 @@ def reading_call(source: Source) -> Call:
 
 def _suits_pandas(source: Source, positions: list[int]) -> bool:
     options, columns = source.options, source.decisions.columns
-    overridden = options.types or options.keep_blank_rows or options.quote != '"' or options.long_rows != "refuse"
+    overridden = (
+        options.types or options.keep_blank_rows or source.decisions.quote != '"' or options.long_rows != "refuse"
+    )
     iso = all(column.order == "iso" for column in columns if column.type == "date")
     return iso and not overridden and len(positions) == positions[-1] + 1 > 1 and source.decisions.header_row > 0
 
@@ -72,7 +74,7 @@ def _cells(source: Source) -> Call:
         ]
         return call("workbench.core.intake.parquet:parquet_tables", path, as_text=texts)
     member = {"member": decided.sheet} if decided.sheet else {}
-    quote = {"quote": source.options.quote} if source.options.quote != '"' else {}
+    quote = {"quote": decided.quote} if decided.quote != '"' else {}
     rows = {
         "workbook": call(sheet_rows, path, sheet=decided.sheet),
         "json": call(json_rows, path, encoding=decided.encoding, keys=list(decided.json_keys), **member),

@@ -19,7 +19,7 @@ import pyarrow as pa
 
 from workbench.core.intake.limits import MOST_CELL
 
-DELIMITER_RUNS = {"spaces": r"[ \t]+", "gaps": r" *\t[ \t]*| {2,}", "tabs": r"\t+"}
+DELIMITER_RUNS = {"spaces": r"[ \t]+", "gaps": r" *\t[ \t]*| {2,}", "tabs": r"\t+", "::": "::"}
 
 
 def unpacked(file: IO[bytes], member: str = "") -> Any:
@@ -52,7 +52,8 @@ def split_lines(lines: Iterable[str], delimiter: str, quote: str = '"', strict: 
     if delimiter in DELIMITER_RUNS:
         lines, delimiter = with_tabs(lines, DELIMITER_RUNS[delimiter]), "\t"
     csv.field_size_limit(MOST_CELL)
-    quoting: Any = {"quoting": csv.QUOTE_NONE} if quote == "none" else {"quotechar": quote}
+    styles: Any = {"none": {"quoting": csv.QUOTE_NONE}, "backslash": {"escapechar": "\\"}}
+    quoting = styles.get(quote, {"quotechar": quote})
     mark = "\x1f" if delimiter == "none" else delimiter
     return csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=strict, **quoting)
 

@@ -31,6 +31,7 @@ DELIMITERS = {
     ";": "Semicolon",
     "\t": "Tab",
     "|": "Bar",
+    "::": "Double colon",
     "spaces": "Runs of spaces",
     "gaps": "Two or more spaces",
     "tabs": "Runs of tabs",
@@ -89,11 +90,15 @@ class ImportOptions(Spec):
         when=_GRID,
         rare=True,
     )
-    quote: Literal['"', "'", "none"] = option(
-        '"',
+    quote: Literal['"', "'", "backslash", "none"] | None = _detected(
         "Quotes",
         "What encloses a cell that holds a delimiter.",
-        offer={'"': "Double", "'": "Single", "none": "None: ordinary characters"},
+        offer={
+            '"': "Double",
+            "'": "Single",
+            "backslash": 'Double, with \\" inside',
+            "none": "None: ordinary characters",
+        },
         when=_DELIMITED,
         rare=True,
     )
@@ -170,6 +175,7 @@ class Reading(Spec):
     order: str = ""  # One of ORDERS, "iso" or "serial". Empty where every date shows its own order.
     zone: int = 0  # Times that name a zone are given in this one, in minutes east of UTC.
     verbatim: bool = False  # The cells are kept as the file has them.
+    shielded: bool = True  # An apostrophe before a formula is not part of the text, as in a CSV.
     sentinel: float | None = None
 
 
@@ -191,6 +197,7 @@ class Decisions(Spec):
     sheets: tuple[str, ...] = ()
     encoding: str = ""
     delimiter: str = ""
+    quote: str = '"'
     json_keys: tuple[str, ...] = ()
     baskets: bool = False
     header_row: int = 0  # Zero where there is none.

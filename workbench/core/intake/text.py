@@ -27,7 +27,7 @@ class Text:
         self.path, self.member = path, member
         self.encoding = encoding  # None while every byte so far is ASCII, which all the candidates read alike.
         self.words: list[str] = []  # A few that show what a legacy encoding produced.
-        self.packed = False
+        self.ordinary = True  # Neither compressed nor holding NUL, so that any reader takes it.
         self.done = 0.0  # The share of the file that has been read.
 
     def blocks(self) -> Iterator[bytes]:
@@ -41,12 +41,12 @@ class Text:
 
     def _raw(self, file: IO[bytes]) -> Iterator[bytes]:
         stream, read = unpacked(file, self.member), 0
-        self.packed = stream is not file
         total = zipfile.ZipFile(file).getinfo(self.member).file_size if self.member else self.path.stat().st_size
         while block := stream.read(BLOCK):
             read += len(block)
             self.done = 1 if len(block) < BLOCK else min(1, (read if self.member else file.tell()) / max(total, 1))
-            if self.packed and read / self.done > MOST_UNPACKED:
+            self.ordinary &= stream is file
+            if stream is not file and read / self.done > MOST_UNPACKED:
                 raise Refusal(f"“{self.path.name}” unpacks to more than the limit of {size(MOST_UNPACKED)}. Split it.")
             yield block
 
@@ -69,6 +69,7 @@ class Text:
                 if len(re.findall(rb"[\0-\x08]", block[:4096])) > len(block[:4096]) / 10:
                     raise Refusal(f"“{self.path.name}” is a binary file, not a table. Save it as CSV and open that.")
             lines += block.count(b"\n")
+            self.ordinary &= b"\0" not in block
             yield block
 
     def _guess(self, block: bytes) -> str:

@@ -58,9 +58,11 @@ def narrowed(cells: pa.Array) -> pa.Array:
     return rewriting(tidied(cells), f"[{signs}]", lambda cell: cell.translate(NARROW_SIGNS))
 
 
-def text_values(cells: pa.Array) -> pa.Array:
-    """Drops what shields a cell from a spreadsheet: the apostrophe of '=1+1, and the wrapping of ="007"."""
+def text_values(cells: pa.Array, shielded: bool = True) -> pa.Array:
+    """Drops what shields a cell of a CSV from a spreadsheet: the apostrophe of '=1+1, and the wrapping of ="007"."""
     text = blanking(tidied(cells), ["", "?"])
+    if not shielded:
+        return text
     return rewriting(text, f"""^'{FORMULA_START}|^="\\d+"$""", lambda cell: cell[1:] if cell[0] == "'" else cell[2:-1])
 
 
@@ -75,8 +77,8 @@ def sorted_levels(text: pa.Array) -> pa.DictionaryArray:
     return pa.DictionaryArray.from_arrays(pc.index_in(text, levels), levels)
 
 
-def category_values(cells: pa.Array) -> pa.DictionaryArray:
-    return sorted_levels(text_values(cells))
+def category_values(cells: pa.Array, shielded: bool = True) -> pa.DictionaryArray:
+    return sorted_levels(text_values(cells, shielded))
 
 
 def boolean_values(cells: pa.Array) -> pa.Array:

@@ -86,11 +86,13 @@ def _write_parquet(first: pa.Table, rest: Iterator[pa.Table], path: Path) -> Non
             wider = pa.unify_schemas([schema, _roomy(table.schema)], promote_options="permissive")
             if wider != schema:
                 writer.close()
-                with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
-                    with path.replace(Path(folder, "so far")).open("rb") as earlier:
-                        writer = start(schema := wider)
-                        for batch in pq.ParquetFile(earlier).iter_batches():
-                            writer.write_batch(batch.cast(schema, safe=False))
+                with (
+                    tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder,
+                    path.replace(Path(folder, "so far")).open("rb") as earlier,
+                ):
+                    writer = start(schema := wider)
+                    for batch in pq.ParquetFile(earlier).iter_batches():
+                        writer.write_batch(batch.cast(schema, safe=False))
             writer.write_table(table.cast(schema, safe=False))
     finally:
         writer.close()
@@ -155,7 +157,7 @@ class _Sheet:
                 continue
             if isinstance(value, bool):
                 self.sheet.write_boolean(row, place, value)
-            elif isinstance(value, float) and math.isfinite(value) or isinstance(value, int) and abs(value) < 1e15:
+            elif (isinstance(value, float) and math.isfinite(value)) or (isinstance(value, int) and abs(value) < 1e15):
                 self.sheet.write_number(row, place, value)
             elif isinstance(value, datetime.datetime) and value >= FIRST_SHEET_DATE:
                 self.sheet.write_datetime(
