@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
 
 from workbench.core.analyses.base import Finding
-from workbench.core.analyses.evaluate.base import GOOD, ModelView, model_for, models
+from workbench.core.analyses.evaluate.base import GOOD, ModelView, model_for
 from workbench.core.analyses.evaluate.drawing import along, legend
 from workbench.core.analyses.evaluate.probing import folds_by_use, reporting, some_of, unseen_basis
 from workbench.core.analyses.subject import Subject
 from workbench.core.calls import Call, build
 from workbench.core.errors import Refusal
+from workbench.core.evaluation import sampling
 from workbench.core.evaluation.metrics import score
-from workbench.core.evaluation.run import Standing
+from workbench.core.evaluation.run import Run, Standing
+from workbench.core.evaluation.search import Knob, configured, knobs
 from workbench.core.evaluation.trained import Trained
 from workbench.core.figures.canvas import Canvas
 from workbench.core.lazy import np, pd
-from workbench.core.models.base import Model, Span
+from workbench.core.models.base import Span
 from workbench.core.scope import Scope
 from workbench.core.spec import Values, option
 from workbench.core.store import Bundle
@@ -142,37 +145,22 @@ def _advice(table: pd.DataFrame, changes: np.ndarray, metric: str, sign: int) ->
     return f"More rows would probably help. {doubling}."
 
 
-def settings_of(model: Model) -> dict[str, str]:
-    """The settings that a curve can vary: numbers, switches and fixed choices, the searched ones first."""
-    hints = {name: hint for name, hint in model.hints().items() if name not in Model.model_fields}
-    shown = (name for name, hint in hints.items() if callable(hint.when) or hint.shown(dict(model), None))
-    names = sorted((name for name in shown if len(values_to_try(model, name)) > 1), key=lambda n: n not in model.ranges)
-    return {name: hints[name].label for name in names}
+def _has_settings(run: Run, standing: Standing) -> bool:
+    return standing.model.kind not in ("baseline", "blend") and bool(knobs(standing.model, run.plan.setting))
 
 
-def values_to_try(model: Model, name: str) -> list[Any]:
-    hint, now, searched = model.hints()[name], getattr(model, name), model.ranges.get(name)
-    if isinstance(hint.offer, dict) or isinstance(now, bool):
-        return list(hint.offer) if isinstance(hint.offer, dict) else [False, True]
-    if not isinstance(now, int | float | None) or hint.offer:
-        return []
-    whole = "int" in str(type(model).model_fields[name].annotation)
-    if searched and not isinstance(searched, Span):
-        return list(searched)
-    low, high = (searched.low, searched.high) if searched else (now / 10, now * 10) if now else (0, 100 if whole else 1)
-    low, high = max(low, low if hint.low is None else hint.low), min(high, high if hint.high is None else hint.high)
-    spaced = (np.geomspace if low > 0 and high >= 20 * low else np.linspace)(low, high, SETTINGS)
-    rounded = {round(value) if whole else min(high, max(low, float(f"{value:.2g}"))) for value in spaced}
-    return sorted(rounded | ({now} if now is not None else set()))
+def _tunable(_values: Values, scope: Scope) -> dict[str, str]:
+    return {row.name: row.name for row in scope.run.scored if _has_settings(scope.run, row)} if scope.run else {}
 
 
-def _has_settings(standing: Standing) -> bool:
-    return bool(settings_of(standing.model))
+def _knobs_of(run: Run, name: str) -> tuple[Standing, dict[str, Knob]]:
+    standing = model_for(run, name, partial(_has_settings, run))
+    return standing, knobs(standing.model, run.plan.setting)
 
 
 def _settings(values: Values, scope: Scope) -> dict[str, str]:
-    able = scope.run and any(map(_has_settings, scope.run.scored))
-    return settings_of(model_for(scope.run, values["of"], _has_settings).model) if scope.run and able else {}
+    found = _knobs_of(scope.run, values["of"])[1] if scope.run and _tunable(values, scope) else {}
+    return {path: knob.label for path, knob in found.items()}
 
 
 class ValidationCurve(ModelView):
@@ -181,26 +169,26 @@ class ValidationCurve(ModelView):
     kind = "validation_curve"
     label = "Validation curve"
     group = GOOD
-    of: str = option("", "Model to vary", offer=models(_has_settings), blank="This one, if it has settings")
+    of: str = option("", "Model to vary", offer=_tunable, blank="This one, if it has settings")
     setting: str = option("", "Setting", offer=_settings, blank="The main one")
     values: tuple[float, ...] = option((), "Values", "Numbers, with commas between.", blank="Automatic")
 
     @classmethod
     def suits(cls, scope: Scope) -> bool:
-        return bool(scope.run and any(map(_has_settings, scope.run.scored)))
+        return bool(_tunable({}, scope))
 
     def compute(self, subject: Subject) -> Finding:
         trained = subject.trained
-        standing, metric = model_for(trained.run, self.of, _has_settings), trained.plan.ranked_by
-        settings = settings_of(standing.model)
+        (standing, settings), metric = _knobs_of(trained.run, self.of), trained.plan.ranked_by
         name = self.setting if self.setting in settings else next(iter(settings))
-        hint, usual = standing.model.hints()[name], values_to_try(standing.model, name)
-        numeric = hint.offer is None and all(type(value) in (int, float) for value in usual)
-        values = sorted(set(self.values)) if self.values and numeric else usual
+        knob, values = settings[name], list(settings[name].ready)
+        if numeric := isinstance(knob.ready, Span):
+            spread = (sampling.along(Span(*values), share, knob.whole) for share in np.linspace(0, 1, SETTINGS))
+            values = sorted({round(value) if knob.whole else float(value) for value in self.values or spread})
         try:
-            variants = [standing.model.but(**{name: value}) for value in values]
+            variants = [configured(standing.model, trained.plan.setting, {name: value}) for value in values]
         except ValidationError as error:
-            raise Refusal(f"{hint.label}: {error.errors()[0]['msg'].replace('Input', 'each value')}.") from None
+            raise Refusal(f"{knob.label}: {error.errors()[0]['msg'].replace('Input', 'each value')}.") from None
 
         def trial(point: int, fold: int) -> tuple[Call, np.ndarray]:
             rows = some_of(trained.problem.splits[fold][0], TUNED_ROWS)
@@ -211,13 +199,12 @@ class ValidationCurve(ModelView):
             lambda: _refitted(trained, self.label, len(values), trial),
             button_for(trained, standing, "Draw the validation curve"),
         )
-        words = {False: "Off", True: "On"} if hint.offer is None else dict(hint.choices({}, None))
-        shown = values if numeric else [words.get(value, str(value)) for value in values]
-        table = _table(hint.label, shown, found["results"])
+        shown = values if numeric else [knob.words(value) for value in values]
+        table = _table(knob.label, shown, found["results"])
         best = table.loc[(table["Validation"] * metric.sign).idxmax()]
         at = number(best.iloc[0]) if numeric else f"“{best.iloc[0]}”"
         summary = (
-            f"{standing.name} does best with “{hint.label}” at {at}: {metric.label} {number(best['Validation'])}. "
+            f"{standing.name} does best with “{knob.label}” at {at}: {metric.label} {number(best['Validation'])}. "
             "The best of several tries is a little optimistic."
         )
         sampled = found["results"][:, :, 0].max() == TUNED_ROWS
