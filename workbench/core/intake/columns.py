@@ -19,7 +19,10 @@ from workbench.core.intake.source import Reading, Wanted
 PROBE = 200
 CODE = r"^[-+]?0[\dxX][\da-fA-F]*$|^[-+]?\d{16,}$|^\+\d{8}|^0\d+[ .]\d+[ .]"
 EITHER_MARK = r"^[-+]?(?:\d+|[1-9]\d{0,2}[.,]\d{3})$"
-DATED_NAME = re.compile(r"date|datum|fecha|ymd|(?:\b|_)(?:dt|day|dob)\b|날짜|일자|일시|일$|日", re.IGNORECASE)
+DATED_NAME = re.compile(
+    r"date|datum|fecha|ymd|birth|(?:\b|_)(?:dt|day|dob|created|updated|joined)\b|_(?:at|on)$|날짜|일자|일시|일$|日",
+    re.IGNORECASE,
+)
 MACHINE_MISSING = r"^(?:NaN|nan|NULL|#N/A|\\N)$"  # No one's answer, even in a column that holds nothing else.
 STORED_TYPES: dict[pa.DataType, ColumnType] = {pa.bool_(): "boolean", pa.timestamp("us"): "date"}
 FEW_LEVELS = 20
