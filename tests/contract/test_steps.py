@@ -1,21 +1,26 @@
-"""Every table step runs on awkward tables or refuses, leaves its input alone, and exports to code that does the same."""
+"""Every table step runs on awkward tables or refuses, leaves its input alone, and exports to code that agrees."""
 
 import pandas as pd
 import pytest
 
 from tests.contract.exported import run_exported
 from tests.tables import awkward, customers
+from workbench.core.analyses.prepare.preview import FeatureStepPreview, TableStepPreview
+from workbench.core.analyses.subject import View
 from workbench.core.catalogues import FEATURE_STEPS, TABLE_STEPS
 from workbench.core.errors import Refusal
+from workbench.core.figures.picture import Look
 from workbench.core.frames import to_frame
 from workbench.core.schema import schema_of
 from workbench.core.scope import Scope
 from workbench.core.spec import from_json, to_json
+from workbench.core.steps.feature import FitOnAllRows
 from workbench.core.steps.table import Condition, Filter, Replacement, Retype
 from workbench.core.steps.table.formula_syntax import reference
 from workbench.core.store import Store, read_arrow
 from workbench.core.workspace import Workspace
 from workbench.export.script import Script
+from workbench.jobs import views
 
 TABLES = {"usual": customers(), **awkward()}
 
@@ -73,6 +78,9 @@ def test_table_step(kind, opened):
         assert_same(run_exported(script.text())[variable], after)
         if name == "usual":
             check_new_rows(workspace, step, before, after)
+        if name != "no rows":
+            view = View(analysis=TableStepPreview(step=step), table=table)
+            assert (views.show(workspace, view, Look(480, 320)) if name == "usual" else view.finding(workspace)).summary
 
 
 def assert_same(found, expected):
@@ -94,3 +102,11 @@ def test_a_step_that_is_suggested_for_a_column_names_it(kind, opened):
     for name in scope.schema.names():
         step = kind.suggest(scope, name)
         assert step is None or name in step.reads()
+
+
+@pytest.mark.parametrize("kind", FEATURE_STEPS, ids=lambda kind: kind.kind)
+def test_a_feature_step_is_previewed(kind, opened):
+    workspace, tables = opened
+    step = kind(columns=("age", "plan"), keep=1) if "keep" in kind.model_fields else kind()
+    view = FeatureStepPreview(plan=FitOnAllRows(features=(step,), target="left", task="classification"))
+    assert View(analysis=view, table=tables["usual"][0]).finding(workspace).summary.startswith("240")

@@ -76,7 +76,7 @@ class Workspace:
         """Read a file. It reaches the store only through `keep`, which a command that saves nothing can skip."""
         read = intake.read(path, options or ImportOptions())
         self._unwritten[read.source.id] = read
-        return Table(name=path.name, source=read.source)
+        return Table(name=read.source.name, source=read.source)
 
     def keep(self) -> None:
         while self._unwritten:

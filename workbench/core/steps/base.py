@@ -47,6 +47,11 @@ class TableStep(Step):
     # On new rows to be scored, a step is replayed, skipped (it drops or orders rows), or rules out replay
     # (it makes different rows, so the new file must already have their shape).
     on_new_rows: ClassVar[Literal["replay", "skip", "reshapes"]] = "replay"
+    charted: ClassVar[bool] = True  # Whether a distribution helps to judge it, more than its rows do.
+
+    def writes(self) -> tuple[str, ...]:
+        """Any column that it may overwrite, other than those that it reads."""
+        return ()
 
     def call(self, frame: pd.DataFrame, workspace: Workspace) -> Call:
         """Describe a function that takes the frame first and returns a new one. Refuse where it cannot apply."""
@@ -79,7 +84,8 @@ class TableStep(Step):
         """Its own learned columns, those that pass through it, and whatever it makes from one."""
         inherits = any(name in learned for name in self.reads())
         known = {*learned, *self.learned_columns()}
-        return (name for name in after.columns if name in known or (inherits and name not in before.columns))
+        made = {*after.columns.difference(before.columns), *self.writes()} if inherits else set()
+        return (name for name in after.columns if name in known or name in made)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ class FitOnAllRows(TableStep):
 
     kind = "fit_on_all_rows"
     label = "Fit feature steps on all rows"
+    charted = False
     on_new_rows = "reshapes"
     features: tuple[FeatureStep, ...] = ()
     target: str = ""

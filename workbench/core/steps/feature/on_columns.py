@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, ClassVar, Self
 
 from workbench.core.calls import Call, call
@@ -39,14 +39,16 @@ def blanked_infinities(fitted: Any, before: pd.DataFrame) -> Iterator[str]:
             yield f"{count(infinite, 'infinite value')} of “{name}” counted as missing."
 
 
-def require_inputs(steps: Iterable[FeatureStep], columns: Collection[str]) -> None:
+def require_inputs(steps: Sequence[FeatureStep], columns: Collection[str]) -> None:
+    for place, step in enumerate(steps):
+        require_inputs_of(step, steps[:place], columns)
+
+
+def require_inputs_of(step: FeatureStep, earlier: Sequence[FeatureStep], columns: Collection[str]) -> None:
     """Refuse a step that names a column which the table lacks, and which no step before it could make."""
-    patterns: list[str] = []
-    for step in steps:
-        unknown = (name for name in step.reads() if name not in columns)
-        if absent := [name for name in unknown if not any(re.fullmatch(p, name, re.DOTALL) for p in patterns)]:
-            raise Refusal(
-                f"The feature step “{step.label}” needs {quoted(absent)}, which the table no longer has. "
-                "Edit or remove that step on the Prepare page."
-            )
-        patterns.append(step.makes)
+    made = re.compile("|".join(other.makes for other in earlier if other.enabled), re.DOTALL)
+    if step.enabled and (absent := [name for name in step.reads() if name not in columns and not made.fullmatch(name)]):
+        raise Refusal(
+            f"The feature step “{step.label}” needs {quoted(absent)}, which the table no longer has. "
+            "Edit or remove that step on the Prepare page."
+        )

@@ -62,6 +62,7 @@ class EditCell(TableStep):
 
     kind = "edit_cell"
     label = "Edit a cell"
+    charted = False
     group = "Values"
     on_new_rows = "skip"
     source: str = ""  # The id of the source that it was made in.

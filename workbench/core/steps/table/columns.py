@@ -23,6 +23,7 @@ class KeepColumns(ColumnsStep):
 
     kind = "keep_columns"
     label = "Keep columns"
+    charted = False
     group = "Columns"
     columns: tuple[str, ...] = option((), "Columns", offer=columns())
 
@@ -64,6 +65,7 @@ class Rename(OneColumnStep):
 
     kind = "rename"
     label = "Rename a column"
+    charted = False
     group = "Columns"
     column: str = option("", "Column", offer=columns())
     to: str = option("", "New name")

@@ -114,6 +114,7 @@ class Join(Combining):
 
     kind = "join"
     label = "Join a table"
+    charted = False
     on: tuple[Key, ...] = option((), "Match on")
     how: Literal["left", "inner", "outer"] = option("left", "Rows to keep", offer=KEPT)
     bring: tuple[str, ...] = option((), "Columns to bring", offer=columns(of="other"), blank="All")

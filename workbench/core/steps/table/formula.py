@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Self
 
 from workbench.core.calls import Call, call
@@ -40,6 +40,9 @@ class Formula(TableStep):
         except Refusal:
             return ()
 
+    def writes(self) -> tuple[str, ...]:
+        return (self.name.strip(),)
+
     def caption(self) -> str:
         return f"{self.name} = {shorten(self.formula, 120)}" if self.formula else self.label
 
@@ -62,9 +65,3 @@ class Formula(TableStep):
                     f"“{name}” is blank in {count(rest, 'row')} where the formula gives no result{source}, "
                     "as with a division by zero or the log of a negative."
                 )
-
-    def learned_after(
-        self, learned: Collection[str], before: pd.DataFrame, after: pd.DataFrame, workspace: Workspace
-    ) -> Iterable[str]:
-        inherits = [free_name(self.name, [])] if any(name in learned for name in self.reads()) else []
-        return dict.fromkeys([*super().learned_after(learned, before, after, workspace), *inherits])

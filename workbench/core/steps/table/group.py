@@ -68,6 +68,7 @@ class Aggregate(TableStep):
 
     kind = "aggregate"
     label = "Group and aggregate"
+    charted = False
     group = "Reshape"
     on_new_rows = "reshapes"
     by: tuple[str, ...] = option((), "Group by", offer=columns())

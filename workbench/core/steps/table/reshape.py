@@ -29,6 +29,7 @@ class Melt(TableStep):
 
     kind = "melt"
     label = "Melt (wide to long)"
+    charted = False
     group = "Reshape"
     on_new_rows = "reshapes"
     columns: tuple[str, ...] = option((), "Columns to stack", "The others are repeated.", offer=columns())
@@ -72,6 +73,7 @@ class Pivot(TableStep):
 
     kind = "pivot"
     label = "Pivot (long to wide)"
+    charted = False
     group = "Reshape"
     on_new_rows = "reshapes"
     rows: tuple[str, ...] = option((), "A row for each", offer=columns())

@@ -40,6 +40,7 @@ class Sort(ColumnsStep):
 
     kind = "sort"
     label = "Sort"
+    charted = False
     group = "Rows"
     on_new_rows = "skip"
     columns: tuple[str, ...] = option((), "By", offer=columns())

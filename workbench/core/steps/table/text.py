@@ -79,6 +79,7 @@ class SplitText(OneColumnStep):
 
     kind = "split_text"
     label = "Split text"
+    charted = False
     group = "New columns"
     types = ("category", "text")
     column: str = option("", "Column", offer=columns(*types))

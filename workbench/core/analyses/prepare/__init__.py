@@ -1,0 +1,1 @@
+"""What the Prepare page shows of a step before it is applied."""

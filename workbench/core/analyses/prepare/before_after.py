@@ -1,0 +1,104 @@
+"""Columns' distributions before and after a step, side by side."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from workbench.core import spread
+from workbench.core.figures.canvas import Canvas
+from workbench.core.figures.shapes import bars, rectangles
+from workbench.core.frames import sample, type_of
+from workbench.core.lazy import np, pd
+from workbench.core.steps.table.parts import as_floats, as_text
+from workbench.core.words import count, shorten
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+BARS, LEVELS, PAIRS = 30, 8, 2
+DRAWN_ROWS = 100_000
+Panel = dict[str, Any]  # JSON values: a name, gaps and counts, with either edges or labels.
+
+
+def panels(before: pd.Series | None, after: pd.Series | None) -> list[Panel | None]:
+    """Where both lie in much the same range they share their bars, so that what was lost can be seen."""
+    first = None if before is None else _panel(before)
+    same = first and after is not None and first["name"] == after.name and first["type"] == type_of(after)
+    return [first, None if after is None else _panel(after, first.get("edges") if first and same else None)]
+
+
+def _panel(column: pd.Series, edges: list[float] | None = None) -> Panel:
+    kind, some = type_of(column), sample(column.to_frame(), DRAWN_ROWS).iloc[:, 0]
+    panel, scale = (
+        {"name": column.name, "type": kind, "gaps": int(column.isna().sum())},
+        len(column) / max(len(some), 1),
+    )
+    some = some.dropna()
+    if kind in ("number", "date"):
+        values = as_floats(some) if kind == "number" else some.to_numpy("datetime64[s]").astype("int64") / 86_400
+        ordered = np.sort(values[np.isfinite(values)])
+        shared = bool(edges and len(ordered) and edges[0] <= ordered[0] and ordered[-1] <= edges[-1])
+        if edges and shared and ordered[-1] - ordered[0] > (edges[-1] - edges[0]) / 3:
+            return panel | {
+                "edges": edges,
+                "counts": (spread.counts_between(ordered, np.array(edges)) * scale).tolist(),
+            }
+        if len(distinct := spread.tally(ordered)[0]) > LEVELS:
+            usual = spread.bulk(ordered)
+            cuts = np.linspace(usual[0], usual[-1], BARS + 1)
+            if cuts[-1] - cuts[0] <= 2 * BARS and not (distinct % 1).any():  # A bar for each whole number.
+                cuts = np.arange(cuts[0] - 0.5, cuts[-1] + 1)
+            counts, far = spread.counts_between(ordered, cuts) * scale, round((len(ordered) - len(usual)) * scale)
+            return panel | {"edges": cuts.tolist(), "counts": counts.tolist(), "far": far}
+    tally = some.value_counts()
+    tally = tally[tally > 0]
+    ranked = kind in ("number", "date") or (kind == "category" and column.cat.ordered)
+    shown = tally.sort_index() if ranked and len(tally) <= LEVELS else tally.head(LEVELS - (len(tally) > LEVELS))
+    names = pd.Series(shown.index)
+    labels = as_text(names.round(4) if kind == "number" else names).tolist()
+    counts = (shown.to_numpy(float) * scale).tolist()
+    if rest := len(tally) - len(shown):
+        labels, counts = [*labels, f"({rest:,} others)"], [*counts, float(tally.sum() - shown.sum()) * scale]
+    return panel | {"labels": labels, "counts": counts}
+
+
+def draw_pairs(pairs: list[list[Panel | None]], canvas: Canvas) -> None:
+    grid = canvas.figure.subplots(len(pairs), 2, squeeze=False)
+    for pair, row in zip(pairs, grid, strict=True):
+        tones = (canvas.colours.faint, canvas.colours.nth(0))
+        for panel, axes, when, colour in zip(pair, row, ("Before", "After"), tones, strict=True):
+            if panel and panel["counts"]:
+                _draw(panel, axes, canvas, colour, 0.8 / len(pairs))
+            else:
+                axes.set_axis_off()
+                words = "No values" if panel else "Not there yet" if when == "Before" else "No longer there"
+                axes.text(0.5, 0.5, words, ha="center", color=canvas.colours.faint, transform=axes.transAxes)
+            extras = [count(panel["gaps"], "gap")] if panel and panel["gaps"] else []
+            extras += [f"{panel['far']:,} far off"] if panel and panel.get("far") else []
+            title = f"{when}: {shorten(panel['name'], 22)}" if panel else when
+            axes.set_title(title + (f" ({', '.join(extras)})" if extras else ""), fontsize=9)
+
+
+def _draw(panel: Panel, axes: Axes, canvas: Canvas, colour: str, room: float) -> None:
+    counts = [round(rows) for rows in panel["counts"]]
+    if "labels" in panel:
+        labels = [shorten(label, 16) for label in panel["labels"]]
+        tips = [
+            f"{shorten(label, 80)}: {count(rows, 'row')}" for label, rows in zip(panel["labels"], counts, strict=True)
+        ]
+        bars(canvas, axes, labels, counts, lambda place, _: (tips[place], None), [colour], room=room)
+    else:
+        edges = np.array(panel["edges"])
+        rectangles(axes, edges[:-1], edges[1:], 0, counts, facecolors=colour)
+        axes.set(xlim=(edges[0], edges[-1]), ylim=(0, max(*counts, 1) * 1.05))
+        axes.grid(axis="y")
+        axes.set_navigate(False)
+        for low, high, rows in zip(edges, edges[1:], counts, strict=False):
+            canvas.mark(axes, (low, high), (0, rows), count(rows, "row"))
+    if panel["type"] == "date" and "edges" in panel:
+        ends = panel["edges"][0], panel["edges"][-1]
+        axes.set_xticks(ends, [str(np.datetime64(int(day), "D")) for day in ends])
+        for text, side in zip(axes.get_xticklabels(), ("left", "right"), strict=True):
+            text.set(horizontalalignment=side)
+    else:
+        axes.locator_params(axis="x", nbins=4)
