@@ -1,4 +1,4 @@
-"""Columns' distributions before and after a step, side by side."""
+"""Columns' distributions before and after a step, one above the other."""
 
 from __future__ import annotations
 
@@ -63,12 +63,12 @@ def _panel(column: pd.Series, edges: list[float] | None = None) -> Panel:
 
 
 def draw_pairs(pairs: list[list[Panel | None]], canvas: Canvas) -> None:
-    grid = canvas.figure.subplots(len(pairs), 2, squeeze=False)
+    grid = canvas.figure.subplots(2, len(pairs), squeeze=False).T
     for pair, row in zip(pairs, grid, strict=True):
         tones = (canvas.colours.faint, canvas.colours.nth(0))
         for panel, axes, when, colour in zip(pair, row, ("Before", "After"), tones, strict=True):
             if panel and panel["counts"]:
-                _draw(panel, axes, canvas, colour, 0.8 / len(pairs))
+                _draw(panel, axes, canvas, colour, 0.4)
             else:
                 axes.set_axis_off()
                 words = "No values" if panel else "Not there yet" if when == "Before" else "No longer there"

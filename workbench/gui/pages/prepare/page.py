@@ -61,7 +61,8 @@ class PreparePage(Page):
         self.target.setAccessibleName("Target")
         self.target.setToolTip(tip("The column to predict. Feature steps leave it alone, and some learn from it."))
         target = row(label("Target", "faint", wrap=False), (self.target, 1))
-        lists = frame(column(*((steps, 1) for steps in self.lists.values()), target))
+        self._column = column(*self.lists.values(), target)
+        lists = frame(self._column)
         lists.setFixedWidth(LISTS_WIDTH)
         self.setLayout(row(lists, (self._stack, 1), spacing=12))
         for field, steps in self.lists.items():
@@ -97,6 +98,7 @@ class PreparePage(Page):
             lines = [_line(step, known.get(place)) for place, step in enumerate(getattr(table, field))]
             steps.display(lines, editing.place if editing and editing.field == field else None)
             steps.add.setEnabled(state is not None)
+            self._column.setStretchFactor(steps, 3 + min(len(lines), 6))
         if state:
             self.target.offer({"": "None yet", **{name: name for name in state.schema.names()}}, experiment.target)
         self._stack.setCurrentWidget(self.draft if editing else self.result)
@@ -197,8 +199,9 @@ def _line(step: Step, effect: Effect | None) -> Line:
         return Line(step.caption(), "…" if step.enabled else "Switched off.", step.enabled, False)
     if effect.broken:
         return Line(step.caption(), f"Broken: {effect.broken}", step.enabled, True)
-    size = size_change(effect.before, effect.after)
+    sizes = size_change(effect.before, effect.after).split(", ")
     if isinstance(step, FeatureStep):  # Its rows are those of a sample.
-        size = size.rpartition(", ")[2]
-    said = [f"{size}.", *effect.remarks] if step.enabled else effect.remarks or ["Switched off."]
+        sizes = sizes[1:]
+    changed = ", ".join(size for size in sizes if "→" in size)
+    said = [*([f"{changed}."] if changed else []), *effect.remarks] if step.enabled else effect.remarks or ["Switched off."]
     return Line(step.caption(), " ".join(said), step.enabled, False)

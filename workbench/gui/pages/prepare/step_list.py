@@ -23,7 +23,7 @@ from workbench.core.steps.base import Step
 from workbench.core.words import shorten
 from workbench.gui import theme
 from workbench.gui.widgets.grid import Index
-from workbench.gui.widgets.plain import button, column, label, literal, row, tip
+from workbench.gui.widgets.plain import button, column, frame, label, literal, row, tip
 
 TICK_WIDTH, PADDING = 26, 5
 WRAPPED = Qt.TextFlag.TextWordWrap.value
@@ -59,7 +59,7 @@ class LinePainter(QStyledItemDelegate):
     def _texts(self, index: Index) -> list[tuple[str, int]]:
         """The caption and the status, each with its height."""
         line, room = self.view.lines[index.row()], QRect(0, 0, self.view.viewport().width() - TICK_WIDTH - PADDING, 0)
-        texts = shorten(line.caption, 110), shorten(line.status, 220)
+        texts = shorten(line.caption, 110), shorten(line.status, 130)
         return [(text, self.view.fontMetrics().boundingRect(room, WRAPPED, text).height()) for text in texts if text]
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
@@ -116,7 +116,8 @@ class StepList(QWidget):
             self.list.addAction(action)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         head = row((label(title, "heading"), 1), self.add)
-        self.setLayout(column(head, (self.list, 1), row(*self._buttons[:2], None, self._buttons[2]), spacing=4))
+        self._commands = frame(row(*self._buttons[:2], None, self._buttons[2]))
+        self.setLayout(column(head, (self.list, 1), self._commands, spacing=4))
         self.list.itemSelectionChanged.connect(self._choose)
         # The list is refilled in answer, which must wait until it has done with the click.
         self.list.itemChanged.connect(self._switch, Qt.ConnectionType.QueuedConnection)
@@ -124,7 +125,7 @@ class StepList(QWidget):
     def display(self, lines: list[Line], chosen: int | None) -> None:
         with QSignalBlocker(self.list):
             if lines != self.list.lines:
-                grew = len(lines) > self.list.count()
+                grew = len(lines) > self.list.count() or (chosen is None and lines[:-1] == self.list.lines[:-1])
                 while self.list.count() > len(lines):
                     self.list.takeItem(len(lines))
                 self.list.lines = lines
@@ -141,9 +142,9 @@ class StepList(QWidget):
             else:
                 self.list.setCurrentRow(chosen)
         self.list.empty.setVisible(not lines)
-        possible = chosen is not None and chosen > 0, chosen is not None and chosen < len(lines) - 1, chosen is not None
-        for widget, enabled in zip(self._buttons, possible, strict=True):
-            widget.setEnabled(enabled)
+        self._commands.setVisible(chosen is not None)
+        self._buttons[0].setEnabled(chosen != 0)
+        self._buttons[1].setEnabled(chosen != len(lines) - 1)
 
     def _choose(self) -> None:
         if self.list.selectedItems():
