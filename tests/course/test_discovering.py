@@ -69,7 +69,7 @@ def test_films(course, shared):
     grid = frame.pivot(index="userId", columns="movieId", values="rating").fillna(0)
     expected = pd.Series(np.corrcoef(grid)[grid.index.get_loc(42)], grid.index).drop(42).nlargest(10)
     similar, unseen = films(SimilarUsers(who="42")).tables.values()
-    assert similar["userId"].tolist() == expected.index.tolist()
+    assert similar["userId"].astype(int).tolist() == expected.index.tolist()
     np.testing.assert_allclose(similar["Correlation"], expected)
     theirs = set(frame.movieId[frame.userId.isin(expected.index)]) - set(frame.movieId[frame.userId == 42])
     assert set(unseen["Title"].str.strip()) == set(titles[list(theirs)])
@@ -83,7 +83,9 @@ def test_films(course, shared):
         view = Recommend(who="42", method=method, epochs=2)
         top = films(view).tables["Recommended"]
         peer.fit(surprise_trainset(frame))
-        np.testing.assert_allclose(top["Predicted rating"], [peer.predict(42, film).est for film in top["movieId"]])
+        np.testing.assert_allclose(
+            top["Predicted rating"], [peer.predict(42, int(film)).est for film in top["movieId"]]
+        )
         for held, trainset in enumerate(trainsets):
             predictions = peer.fit(trainset).test(frame[fold == held].itertuples(index=False))
             errors = fold_errors(ratings, fold == held, **view.recipe())

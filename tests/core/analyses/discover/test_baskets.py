@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mlxtend.frequent_patterns import apriori, association_rules
 
+from tests.tables import customers
 from workbench.core.analyses.discover.baskets.mining import find_rules, read_baskets
 from workbench.core.analyses.discover.baskets.rules import Rules
 from workbench.core.errors import Refusal
@@ -60,6 +61,13 @@ def test_filter_rows_and_suggestions(viewer):
     assert set(after["order"][after["Suggested item"] == "jam"]) == {
         f"A{n}" for n in HOLDS.index[HOLDS["bread"] & ~HOLDS["jam"]]
     }
+
+
+def test_a_table_of_customers_is_not_taken_for_orders(viewer):
+    frame = customers().assign(order_channel=lambda t: t.left + " way", product_tier=lambda t: t.plan + " tier")
+    look = viewer(frame)
+    assert look.view(Rules()).analysis.form == "values"
+    assert "plan = 기업" in look(Rules()).tables["Items"]["Item"].tolist()
 
 
 def test_no_rule_and_too_many(viewer):

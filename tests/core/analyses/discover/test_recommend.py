@@ -49,8 +49,8 @@ def test_titles_are_found_from_either_table(viewer):
         ]
     )
     for found in lists:
-        assert found["Title"].tolist() == TITLES.set_index("Item")["title"][lists[0]["item"]].tolist()
-    assert not set(lists[0]["item"]) & set(frame["item"][frame.user == 7])
+        assert found["Title"].tolist() == TITLES.set_index("Item")["title"][lists[0]["item"].astype(int)].tolist()
+    assert not set(lists[0]["item"].astype(int)) & set(frame["item"][frame.user == 7])
 
 
 def test_similar_items(viewer):
@@ -58,7 +58,7 @@ def test_similar_items(viewer):
     look = viewer(frame, TITLES)
     expected = frame.pivot(index="user", columns="item", values="rating").fillna(0).corr()[103].drop(103).nlargest(10)
     found = look(SimilarItems(like="1953")).tables["Similar items"]
-    assert found["item"].tolist() == expected.index.tolist()
+    assert found["item"].astype(int).tolist() == expected.index.tolist()
     np.testing.assert_allclose(found["Correlation"], expected)
     with pytest.raises(Refusal, match="No rated item is called"):
         look(SimilarItems(like="absent"))

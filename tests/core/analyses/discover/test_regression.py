@@ -56,8 +56,9 @@ def test_separation_is_named(viewer):
     frame = customers().assign(refund=lambda t: (t.left == "yes") * 10 + t.income / 100)
     frame["vip"] = (frame.left == "no") & (frame.index % 9 == 0)
     look = viewer(frame)
-    with pytest.raises(Refusal, match="Perfect separation: “refund”"):
+    with pytest.raises(Refusal, match="Perfect separation: “refund”") as refused:
         look(RegressionTable(outcome="left", columns=("age", "refund")))
+    assert refused.value.actions[0].change.columns == ("age",)
     finding = look(RegressionTable(outcome="left", columns=("age", "vip")))
     assert "separation by “vip = True”:" in finding.notes[0].message
     assert finding.tables["Coefficients"]["Coefficient"].isna().tolist() == [False, False, True]

@@ -32,6 +32,9 @@ class Estimate(Spec):
     method: Literal["mixture", "kernel"] = option("mixture", "Method", offer=METHODS)
     smoothing: float = option(1.0, "Smoothing", low=0.2, high=3.0, editor="slider", when={"method": "kernel"})
 
+    def reads(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.x, self.y)))
+
     def estimate(self, frame: pd.DataFrame) -> dict[str, Any]:
         names = list(dict.fromkeys([self.x, self.y or self.x]))
         require(frame, names, "number")
@@ -83,14 +86,14 @@ class Density(Analysis, Estimate):
         axes.clabel(lines, fmt=shares)
 
 
-class AddDensity(AddResult, Estimate):
+class AddDensity(Estimate, AddResult):
     """Add the estimated density at each row."""
 
     kind = "add_density"
     label = "Add a density"
 
     def source(self) -> str:
-        return f"{METHODS[self.method]} on {listing(filter(None, [self.x, self.y]))}"
+        return f"{METHODS[self.method]} on {listing(self.reads())}"
 
     def result(self, frame: pd.DataFrame) -> Result:
         return density_column, self.estimate(frame)

@@ -74,7 +74,7 @@ def candidates(subject: Subject) -> list[str]:
     """Columns worth using unasked: they vary, are mostly filled, and are neither identifiers nor added results."""
 
     def find() -> list[str]:
-        learned = {name for step in subject.table.steps if step.enabled for name in step.learned_columns()}
+        learned = {name for effect in subject.workspace.effects(subject.table)[-1:] for name in effect.learned}
         return [name for name, column in subject.frame.items() if name not in learned and _informative(column)]
 
     return subject.remember("candidate columns", find)

@@ -30,7 +30,7 @@ def projection(prepared: Prepared) -> Bundle:
         basis, variance = principal_axes(some, 2)
         shares = variance / (some.var(axis=0, ddof=1).sum() or 1)
         titles = [f"Component {n} ({share:.0%} of the variance)" for n, share in enumerate(shares, start=1)]
-        return {"points": matrix @ basis.T, "titles": titles, "basis": basis, "offset": np.zeros(width)}
+        return {"points": (basis @ matrix.T).T, "titles": titles, "basis": basis, "offset": np.zeros(width)}
     points = matrix * prepared.spread + prepared.centre
     if width == 1:
         points = np.column_stack([points, prepared.positions + 1])

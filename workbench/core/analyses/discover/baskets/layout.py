@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import Any, Literal, Self
 
 from workbench.core.analyses.discover.baskets.mining import ABSENT, PRESENT, likely_separator
@@ -21,7 +22,9 @@ FORMS = {
     "text": "A list in one column",
     "values": "Each column's value is an item",
 }
-BASKET = re.compile(r"basket|order|invoice|transaction|receipt|bill|cart|ticket|^tid$|주문|거래|영수증|장바구니", re.I)
+BASKET = re.compile(
+    r"basket|order|invoice|transaction|receipt|bill(?!ing)|cart|ticket|^tid$|주문|거래|영수증|장바구니", re.I
+)
 BUYER = re.compile(r"customer|member|user|client|고객|회원", re.I)
 ITEM = re.compile(r"item|product|article|description|sku|goods|movie|상품|품목|제품|메뉴", re.I)
 LABELS: Any = ("category", "text")
@@ -38,10 +41,13 @@ class Layout(Spec):
     )
 
     def guessed(self, schema: Schema) -> Self:
-        basket, item = _long_pair(schema)
-        guesses = {"basket": basket, "item": item, "column": _list_column(schema)}
+        form, guesses = self.form or _form(schema), {}
+        if form == "long":
+            guesses = dict(zip(("basket", "item"), _long_pair(schema), strict=True))
+        elif form == "text":
+            guesses = {"column": _list_column(schema) or next(iter(schema.names(*LABELS)), "")}
         unset = {name: guess for name, guess in guesses.items() if getattr(self, name) not in schema.by_name}
-        return self.but(form=self.form or _form(schema), **unset)
+        return self.but(form=form, **unset)
 
     def item_columns(self, schema: Schema) -> list[str]:
         finders = {"lines": _slots, "wide": _flags, "values": _few_valued}
@@ -59,13 +65,19 @@ def _form(schema: Schema) -> str:
     flags, slots = _flags(schema), _slots(schema)
     if len(flags) >= max(2, 0.6 * len(schema.columns)):
         return "wide"
-    if len(slots) >= max(2, 0.5 * len(schema.columns)):
+    if len(slots) >= max(2, 0.5 * len(schema.columns)) and _hold_items([schema.by_name[name] for name in slots]):
         return "lines"
     if _list_column(schema):
         return "text"
     basket, item = _long_pair(schema)
     named = (BASKET.search(basket) or BUYER.search(basket)) and ITEM.search(item)
-    return "long" if basket and item and (named or len(schema.columns) <= 3) else "values"
+    many = basket and item and schema.by_name[basket].distinct >= min(20, schema.rows / 10)
+    return "long" if many and (named or len(schema.columns) <= 3) else "values"
+
+
+def _hold_items(slots: list[Column]) -> bool:
+    """Baskets differ in size, so later columns have more gaps. Answers on one scale share their words too."""
+    return slots[-1].missing > slots[0].missing or all(ITEM.search(column.name) for column in slots)
 
 
 def _is_flag(column: Column) -> bool:
@@ -87,12 +99,9 @@ def _slots(schema: Schema) -> list[str]:
     """Columns that draw on one stock of names, or are numbered as such."""
     if len(numbered := [name for name in schema.names() if re.fullmatch(r"item[ _]?\d+", name, re.I)]) > 1:
         return numbered
-    stocks = {c.name: set(c.levels) for c in schema.columns[:300] if c.type in LABELS and c.levels and not _is_flag(c)}
-    return [
-        name
-        for name, stock in stocks.items()
-        if len(stock & set().union(*(other for key, other in stocks.items() if key != name))) >= len(stock) / 3
-    ]
+    stocks = {c.name: c.levels for c in schema.columns[:300] if c.type in LABELS and c.levels and not _is_flag(c)}
+    homes = Counter(level for stock in stocks.values() for level in stock)
+    return [name for name, stock in stocks.items() if sum(homes[level] > 1 for level in stock) >= len(stock) / 3]
 
 
 def _few_valued(schema: Schema) -> list[str]:
@@ -102,7 +111,7 @@ def _few_valued(schema: Schema) -> list[str]:
 def _list_column(schema: Schema) -> str:
     """The column whose cells split into parts that recur the most."""
     scores = {"": 1.3}
-    for name in schema.names(*LABELS):
+    for name in schema.names(*LABELS)[:50]:
         cells = schema.by_name[name].levels
         separator = likely_separator(list(cells))
         parts = [part.strip() for cell in cells for part in cell.split(separator)]

@@ -96,7 +96,7 @@ def frequent_itemsets(holds: Any, fewest: int, longest: int) -> dict[tuple[int, 
         flags = np.zeros(bits.shape[1] * 64, bool)
         flags[holds.indices[holds.indptr[place] : holds.indptr[place + 1]]] = True
         bits[place] = np.packbits(flags).view("uint64")
-    found = {(int(item),): int(counts[item]) for item in common}
+    found: dict[tuple[int, ...], int] = {(int(item),): int(counts[item]) for item in common}
 
     def extend(itemset: tuple[int, ...], within: np.ndarray, others: np.ndarray) -> None:
         sizes = np.bitwise_count(bits[others] & within).sum(axis=1)

@@ -171,7 +171,7 @@ class Rules(Analysis, Thresholds):
 
     def draw(self, chart: tuple[pd.DataFrame, Any], canvas: Canvas) -> None:
         rules, lead = chart
-        ranking, spread = canvas.figure.subplots(1, 2, width_ratios=(5, 4))
+        ranking, spread = canvas.figure.subplots(1, 2, width_ratios=(7, 4))
         drawn, top = rules.head(DOTS), rules.head(BARS)
         ranking.barh(np.arange(len(top)) + 0.2, top["Lift"], 0.36)
         ranking.set(xlabel="Lift", yticks=[], ylim=(max(len(top), 6) - 0.4, -0.6), title="The strongest rules")
@@ -186,6 +186,7 @@ class Rules(Analysis, Thresholds):
             tip = f"{left} → {right}: support {number(support, 2)}, confidence {sure:.0%}, lift {number(lift, 3)}"
             mark_point(canvas, spread, (support, sure), tip, lead(place))
             if place < BARS:
-                words = f" {shorten(left, 38)} → {shorten(right, 20)}"
+                then = f" → {shorten(right, 20)}"
+                words = f" {shorten(left, max(12, int(canvas.size[0] / 9.6) - len(then)))}{then}"
                 ranking.text(0, place - 0.2, words, va="center", fontsize=8, clip_on=True)
                 canvas.mark(ranking, ranking.get_xlim(), (place - 0.5, place + 0.5), tip, lead(place))

@@ -200,9 +200,11 @@ class Dendrogram(ClusterView):
             cluster.append(cluster[left] if cluster[left] == cluster[right] else -1)
 
         def leaf(node: int) -> str:
-            return f"row {rows[node] + 1}" if node < len(rows) else f"{int(tree[node - len(rows), 3]):,}"
+            if len(rows) <= LEAVES:
+                return str(rows[node] + 1)
+            return f"{int(tree[node - len(rows), 3]):,}" if node >= len(rows) else "1"
 
-        axes = canvas.axes("Rows in each branch", "Distance at which clusters merge")
+        axes = canvas.axes("Rows in each branch" if len(rows) > LEAVES else "Row", "Distance at which clusters merge")
         hierarchy.dendrogram(
             tree,
             LEAVES,

@@ -75,16 +75,23 @@ def _features(column: pd.Series, shifted: np.ndarray, sizes: np.ndarray) -> Iter
         if len(values):
             sums = np.bincount(shifted, values, len(sizes))
             means = sums / np.where(sizes, sizes, np.nan)
+            if values.min() == 0 and values.max() == 1 and not (values % 1).any():
+                yield _share(f"{name} = 1", means[1:], values.mean())
+                return
+            spread = values[:: 1 + len(values) // 100_000].std()  # It only ranks the traits.
             show, amount = (_day, False) if column_type == "date" else (_amount, bool(values.min() >= 0))
-            yield Feature(name, means[1:], sums.sum() / len(values), values.std(), show, amount=amount)
+            yield Feature(name, means[1:], sums.sum() / len(values), spread, show, amount=amount)
         return
     codes, levels = commonest_codes(column, 20)
     for code, level in enumerate(levels):
         if level != "False" or column_type != "boolean":
             counts = np.bincount(shifted[codes == code], minlength=len(sizes))
-            share = counts.sum() / len(codes)
-            spread = max((share * (1 - share)) ** 0.5, 0.2)  # Or a handful of rows of a rare level would stand out.
-            yield Feature(f"{name} = {level}", counts[1:] / sizes[1:], share, spread, "{:.0%}".format, share=True)
+            yield _share(f"{name} = {level}", counts[1:] / sizes[1:], counts.sum() / len(codes))
+
+
+def _share(name: str, shares: np.ndarray, overall: float) -> Feature:
+    spread = max((overall * (1 - overall)) ** 0.5, 0.2)  # Or a handful of rows of a rare level would stand out.
+    return Feature(name, shares, overall, spread, "{:.0%}".format, share=True)
 
 
 def _amount(value: float) -> str:

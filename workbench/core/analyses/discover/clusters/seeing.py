@@ -72,8 +72,10 @@ class Clusters(ClusterView):
                 ("Choose the radius", NeighbourDistances) if self.method == "dbscan" else ("How many?", HowMany)
             )
             actions.append(Action(text=text, change=recast(self, kind)))
-        summary, leads = self._summary(found, silhouette), {"Clusters": found.lead}
-        return Finding(summary, basis, plot, tables, leads, notes=self._notes(found), actions=actions)
+        summary = self._summary(found, silhouette)
+        return Finding(
+            summary, basis, plot, tables, {"Clusters": found.lead}, notes=self._notes(found), actions=actions
+        )
 
     def _summary(self, found: Found, silhouette: float) -> str:
         head = f"{count(len(found.labels), 'cluster')} by {self.method_name}"
@@ -132,7 +134,7 @@ def _centres(points: np.ndarray, found: Found) -> np.ndarray:
 
 def draw_centre(canvas: Canvas, axes: Axes, centre: np.ndarray, code: int) -> None:
     edge = {"boxstyle": "circle,pad=0.25", "fc": canvas.colours.paper, "ec": group_colour(canvas, code), "lw": 2}
-    axes.text(*centre, str(code + 1), ha="center", va="center", fontweight="bold", bbox=edge, clip_on=True)
+    axes.text(centre[0], centre[1], str(code + 1), ha="center", va="center", fontweight="bold", bbox=edge, clip_on=True)
 
 
 def shade_boundaries(canvas: Canvas, axes: Axes, centres: np.ndarray, basis: np.ndarray, offset: np.ndarray) -> None:

@@ -126,6 +126,7 @@ class MergingSteps(Stepping):
         return self.walking(summary, basis, (cloud, groups), table)
 
     def draw(self, chart: tuple[Cloud, list[list[int]]], canvas: Canvas) -> None:
+        from matplotlib.colors import to_rgb
         from scipy.spatial import ConvexHull
 
         cloud, groups = chart
@@ -133,8 +134,6 @@ class MergingSteps(Stepping):
         for group in groups:
             points = cloud.points[group]
             outline = points[ConvexHull(points, qhull_options="QJ").vertices] if len(points) > 3 else points
-            colour = canvas.colours.nth(1) if group is groups[-1] else canvas.colours.grid
-            faded = 0.45 if group is groups[-1] else 1
-            axes.fill(
-                *outline.T, color=colour, alpha=faded, linewidth=16, joinstyle="round", capstyle="round", zorder=1
-            )
+            newest = (np.array(to_rgb(canvas.colours.nth(1))) + to_rgb(canvas.colours.paper)) / 2
+            colour = tuple(newest) if group is groups[-1] else canvas.colours.grid
+            axes.fill(*outline.T, color=colour, linewidth=16, joinstyle="round", capstyle="round", zorder=1)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from workbench.core.analyses.base import Finding
 from workbench.core.analyses.discover.clusters.clustering import (
@@ -17,14 +17,12 @@ from workbench.core.analyses.discover.plane import commonest_codes, group_colour
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Canvas, Lead
+from workbench.core.figures.shapes import Part, heatmap
 from workbench.core.frames import require
 from workbench.core.lazy import np, pd
 from workbench.core.scope import Scope, columns
 from workbench.core.spec import option
 from workbench.core.words import count, shorten, unused
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 DRAWN_CLUSTERS = 12
 DRAWN_FEATURES = 14
@@ -36,21 +34,6 @@ def _with_clusters(found: Found, fewest: int) -> Found:
         what = "There is only one cluster" if found.labels else "Every row is noise"
         raise Refusal(f"{what}, so there is nothing to compare. Change the method or its options.")
     return found
-
-
-def _cells(canvas: Canvas, shades: np.ndarray, texts: Any, across: list[str], down: list[str], **look: Any) -> Axes:
-    """A grid of shaded cells, each with its text."""
-    axes = canvas.axes()
-    image = axes.imshow(shades, aspect="auto", **look)
-    slant: dict[str, Any] = {"rotation": 35, "ha": "right"} if len(across) > 5 else {}
-    axes.set_xticks(range(len(across)), [shorten(name, 18) for name in across], **slant)
-    axes.set_yticks(range(len(down)), [shorten(name, 28) for name in down])
-    axes.tick_params(length=0)
-    axes.spines[:].set_visible(False)
-    light = image.to_rgba(shades)[..., :3] @ [0.3, 0.59, 0.11] > 0.5
-    for (row, column), bright in np.ndenumerate(light):
-        axes.text(column, row, texts[row][column], ha="center", va="center", color="black" if bright else "white")
-    return axes
 
 
 class Profiles(ClusterView):
@@ -73,12 +56,19 @@ class Profiles(ClusterView):
     def draw(self, chart: Found, canvas: Canvas) -> None:
         labels, features = chart.labels[:DRAWN_CLUSTERS], chart.bundle["features"][:DRAWN_FEATURES]
         gaps = np.pad(chart.bundle["gaps"][: len(features), : len(labels)], ((0, 0), (0, 1)))
-        texts = [[*means[: len(labels)], means[-1]] for means in chart.bundle["means"]]
-        look = {"cmap": canvas.colours.diverging, "vmin": -2.5, "vmax": 2.5}
-        axes = _cells(canvas, gaps, texts, [*labels, "All rows"], features, **look)
-        for code, name in enumerate(labels):
-            tip = f"{name}, {count(chart.sizes[code], 'row')}: {'; '.join(chart.bundle['traits'][code])}"
-            canvas.mark(axes, (code - 0.5, code + 0.5), (-0.5, len(features) - 0.5), tip, chart.lead(code))
+
+        def part(_: int, code: int) -> Part:
+            if code == len(labels):
+                return "All rows", None
+            traits = "; ".join(chart.bundle["traits"][code])
+            return f"{labels[code]}, {count(chart.sizes[code], 'row')}: {traits}", chart.lead(code)
+
+        axes, reach = canvas.axes(), max(1.0, np.abs(gaps).max()) * 1.6  # Pale enough to write on.
+        heads, scale = [*labels, "All rows"], "Standard deviations from the average"
+        heatmap(canvas, axes, gaps, features, heads, part, (-reach, reach), lambda _: " ", scale)
+        for row, means in enumerate(chart.bundle["means"][: len(features)]):
+            for place, mean in enumerate([*means[: len(labels)], means[-1]]):
+                axes.text(place, row, mean, ha="center", va="center", size=9 if len(labels) < 8 else 7)
 
 
 class Silhouette(ClusterView):
@@ -165,10 +155,10 @@ class AgainstLabel(ClusterView):
 
     def draw(self, chart: tuple[np.ndarray, list[str], list[str], Any], canvas: Canvas) -> None:
         counts, names, levels, lead = chart
-        axes = _cells(canvas, counts, [[f"{cell:,}" for cell in line] for line in counts], levels, names, vmin=0)
-        axes.set_xlabel(shorten(self.known, 50))
-        for (row, place), cell in np.ndenumerate(counts):
-            tip = f"{names[row]}, {levels[place]}: {count(cell, 'row')}"
-            canvas.mark(
-                axes, (place - 0.5, place + 0.5), (row - 0.5, row + 0.5), tip, lead(row, place) if cell else None
-            )
+
+        def part(row: int, place: int) -> Part:
+            cell = counts[row, place]
+            return f"{names[row]}, {levels[place]}: {count(cell, 'row')}", lead(row, place) if cell else None
+
+        axes = canvas.axes(shorten(self.known, 50))
+        heatmap(canvas, axes, counts, names, levels, part, (0, counts.max()), "{:,}".format, "Rows")

@@ -100,7 +100,7 @@ class ExportTop(Output, Recommender):
         top = self.top(shelf, np.arange(len(shelf.ratings.users)))
         lists = shelf.listed(top["item"], {"Predicted rating": top["rating"]})
         lists.insert(0, unused("Rank", lists.columns), top["rank"])
-        lists.insert(0, unused(self.user, lists.columns), shelf.ratings.users[top["user"]])
+        lists.insert(0, unused(self.user, lists.columns), shelf.user_labels[top["user"]])
         intake.write([to_arrow(lists, rows=False)], path)
 
 

@@ -134,7 +134,9 @@ class Neighbours:
 
     def _blocks(self, peers: np.ndarray, others: Any) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """A few peers at a time, and how like each of the others they are, over the topics that both rated."""
-        theirs, size = _powers(self.rated[others]), max(1, BLOCK_CELLS // max(self.rated.shape))
+        theirs = _powers(self.rated[others])
+        compared, topics = theirs[0].shape
+        size = max(1, BLOCK_CELLS // max(8 * compared, topics))  # Read many times over, so it should stay in cache.
         for start, stop in pairwise([*range(0, len(peers), size), len(peers)]):
             own = [part.T.toarray("C") for part in _powers(self.rated[peers[start:stop]])]
             with np.errstate(all="ignore"):

@@ -124,17 +124,24 @@ class Shelf:
     catalogue: pd.DataFrame | None  # An item column and a title column.
 
     @cached_property
+    def user_labels(self) -> np.ndarray:
+        return np.array([level_of(user) for user in self.ratings.users], object)
+
+    @cached_property
+    def item_labels(self) -> np.ndarray:
+        return np.array([level_of(item) for item in self.ratings.items], object)
+
+    @cached_property
     def titles(self) -> np.ndarray:
         """Matched as text, so that 1 finds “1”. An item with no title keeps its own label."""
-        labels = [level_of(item) for item in self.ratings.items]
         if self.catalogue is None:
-            return np.array(labels, object)
+            return self.item_labels
         pairs = self.catalogue.dropna().drop_duplicates(self.catalogue.columns[0]).itertuples(index=False)
         known = {level_of(key).strip(): str(title) for key, title in pairs}
-        return np.array([known.get(label.strip(), label) for label in labels], object)
+        return np.array([known.get(label.strip(), label) for label in self.item_labels], object)
 
     def find_user(self, text: str) -> int | None:
-        wanted, labels = text.strip(), [level_of(user) for user in self.ratings.users]
+        wanted, labels = text.strip(), self.user_labels.tolist()
         if wanted in labels or not wanted:
             return labels.index(wanted) if wanted else 0
         return next((n for n, label in enumerate(labels) if label.casefold() == wanted.casefold()), None)
@@ -143,7 +150,7 @@ class Shelf:
         """By its label or its title; or else the most rated title that has all the words."""
         wanted = text.strip().casefold()
         order = np.argsort(-self.ratings.popularity, kind="stable").tolist()
-        labels, titles = [level_of(i).casefold() for i in self.ratings.items], [t.casefold() for t in self.titles]
+        labels, titles = [label.casefold() for label in self.item_labels], [t.casefold() for t in self.titles]
         exact = (item for item in order if wanted in (labels[item], titles[item]))
         loose = (item for item in order if all(word in titles[item] for word in wanted.split()))
         if (found := next(exact, next(loose, None))) is None:
@@ -155,10 +162,10 @@ class Shelf:
         items = np.asarray(items, int)
         table = pd.DataFrame({name: np.asarray(values) for name, values in figures.items()})
         if self.catalogue is None:
-            table.insert(0, unused(self.sources.item, table.columns), self.ratings.items[items])
+            table.insert(0, unused(self.sources.item, table.columns), self.item_labels[items])
         else:
             table.insert(0, "Title", self.titles[items])
-            table[unused(self.sources.item, table.columns)] = self.ratings.items[items]
+            table[unused(self.sources.item, table.columns)] = self.item_labels[items]
         return table
 
     @property

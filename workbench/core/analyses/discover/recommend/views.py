@@ -17,7 +17,6 @@ from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Lead
 from workbench.core.lazy import np, pd
 from workbench.core.notes import Action, Note
-from workbench.core.schema import level_of
 from workbench.core.scope import Scope
 from workbench.core.spec import Spec, option
 from workbench.core.store import Bundle
@@ -37,8 +36,8 @@ class RatingsView(Sharing, Recommender):
         return f"{self.label} (user {self.who})" if self.who and "who" not in self.hidden else self.label
 
     def to_similar(self, shelf: Shelf, items: Any) -> Callable[[int], Lead]:
-        labels = shelf.ratings.items[np.asarray(items, int)]
-        return lambda row: Lead(change=recast(self, SimilarItems, like=level_of(labels[row])))
+        labels = shelf.item_labels[np.asarray(items, int)]
+        return lambda row: Lead(change=recast(self, SimilarItems, like=labels[row]))
 
     def popular(self, shelf: Shelf) -> Finding:
         """For someone who has rated nothing: the items that the most users rated at or above the average."""
@@ -83,7 +82,7 @@ class Recommend(RatingsView):
         key = (self.kind, self.user, self.item, self.rating, self.recipe(), user, self.most, self.fewest)
         quick = self.method != "items" or len(ratings.value) <= 20_000
         top = computed(shelf.subject, key, lambda: {"top": self.top(shelf, np.array([user]))}, quick)["top"]
-        items, name = top["item"].to_numpy(int), level_of(ratings.users[user])
+        items, name = top["item"].to_numpy(int), shelf.user_labels[user]
         own = np.flatnonzero(ratings.user == user)
         own = own[np.argsort(-ratings.value[own], kind="stable")]
         tables = {
@@ -120,13 +119,12 @@ class SimilarUsers(RatingsView):
         table = pd.DataFrame(
             {"Correlation": alike, "Items in common": shared, "Ratings": np.bincount(ratings.user)[others]}
         )
-        table.insert(0, unused(self.user, table.columns), ratings.users[others])
+        table.insert(0, unused(self.user, table.columns), names := shelf.user_labels[others])
         theirs = np.isin(ratings.user, others[alike > 0]) & ~np.isin(ratings.item, ratings.item[ratings.user == user])
         unseen = pd.Series(ratings.value[theirs]).groupby(ratings.item[theirs]).agg(["sum", "mean", "size"])
         unseen = unseen.sort_values("sum", ascending=False, kind="stable")
         items = shelf.listed(unseen.index, {"Their mean rating": unseen["mean"].round(2), "Rated by": unseen["size"]})
-        names = [level_of(ratings.users[other]) for other in others]
-        summary = f"User {names[0]} is most like user {level_of(ratings.users[user])} (correlation {alike[0]:.3f})."
+        summary = f"User {names[0]} is most like user {shelf.user_labels[user]} (correlation {alike[0]:.3f})."
         summary += f" The similar users rated {count(len(items), 'item')} that this user has not."
         leads = {
             "Similar users": lambda row: Lead(change=self.but(who=names[row])),

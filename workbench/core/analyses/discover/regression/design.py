@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -152,10 +153,11 @@ def fit_design(design: Design, errors: str = "nonrobust") -> tuple[Any, np.ndarr
     centre[0], spread[0] = 0, 1
     X, undo = (design.X - centre) / spread, np.diag(1 / spread)
     undo[0, 1:] = -centre[1:] / spread[1:]
-    if design.event is None:
-        return OLS(design.y, X, hasconst=True).fit(cov_type=errors), undo
-    model = generalized_linear_model.GLM(design.y, X, families.Binomial(), hasconst=True)
-    return model.fit(cov_type=errors, maxiter=60), undo
+    with warnings.catch_warnings(action="ignore"):  # Separation is named by the view.
+        if design.event is None:
+            return OLS(design.y, X, hasconst=True).fit(cov_type=errors), undo
+        model = generalized_linear_model.GLM(design.y, X, families.Binomial(), hasconst=True)
+        return model.fit(cov_type=errors, maxiter=60), undo
 
 
 def fitted_columns(table: pd.DataFrame, **settings: Any) -> pd.DataFrame:

@@ -12,6 +12,16 @@ from workbench.core.store import Bundle
 from workbench.core.words import quoted
 
 
+class Separated(Refusal):
+    def __init__(self, design: Design, terms: list[str]) -> None:
+        who = quoted(terms) if terms else f"the combination of {quoted(design.names[1:])}"
+        super().__init__(
+            f"Perfect separation: {who} tells every “{design.event}” from the rest, so the coefficients are infinite."
+            " Leave out any term that gives the outcome away."
+        )
+        self.terms = terms
+
+
 def infer(design: Design, robust: bool, confidence: float) -> Bundle:
     logistic = design.event is not None
     with warnings.catch_warnings(action="ignore"):  # Separation and exact fits are found, and named, here.
@@ -55,11 +65,7 @@ def _runaway(design: Design, result: Any, undo: np.ndarray) -> np.ndarray:
     sides = [(design.X[design.y == 1, n], design.X[design.y == 0, n]) for n in range(len(design.names))]
     alone = [name for name, (a, b) in zip(design.names, sides, strict=True) if a.min() > b.max() or b.min() > a.max()]
     if alone or ((result.fittedvalues > 0.5) == design.y).all():
-        who = quoted(alone) if alone else f"the combination of {quoted(design.names[1:])}"
-        raise Refusal(
-            f"Perfect separation: {who} tells every “{design.event}” from the rest, so the coefficients are infinite."
-            " Leave out any term that gives the outcome away."
-        )
+        raise Separated(design, alone)
     before, last = result.fit_history["params"][-2:]
     return np.abs(undo @ (last - before)) * np.append(1, np.ptp(design.X[:, 1:], axis=0)) > 0.05
 

@@ -12,7 +12,7 @@ from workbench.core.analyses.discover.inputs import IDENTIFIER, candidates
 from workbench.core.analyses.discover.matrix import some_rows
 from workbench.core.analyses.discover.plane import Cloud
 from workbench.core.analyses.discover.regression.design import SHAPE_NAMES, design_matrix, fitted_columns
-from workbench.core.analyses.discover.regression.inference import infer
+from workbench.core.analyses.discover.regression.inference import Separated, infer
 from workbench.core.analyses.discover.sharing import Sharing, computed, recast
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
@@ -96,6 +96,8 @@ class Regression(Spec):
 
     def model(self, frame: pd.DataFrame, names: list[str]) -> dict[str, Any]:
         """As plain data. A column that is part of an interaction also enters alone."""
+        if not self.outcome:
+            raise Refusal("Choose an outcome: a number, or a category such as yes and no.")
         require(frame, [self.outcome, *self.reads(), *(term.column for term in self.terms)])
         if self.outcome in (name for term in self.terms for name in (term.column, term.times)):
             raise Refusal(f"“{self.outcome}” is the outcome, so it cannot also be in a term.")
@@ -162,7 +164,17 @@ class RegressionView(Sharing, Regression):
             about = {"positions": design.positions, "event": design.event, "collinear": design.collinear, "said": said}
             return {**infer(design, self.robust, self.confidence), **about}
 
-        return computed(subject, ("regression", model, self.robust, self.confidence), fit, len(frame) <= 5000)
+        try:
+            return computed(subject, ("regression", model, self.robust, self.confidence), fit, len(frame) <= 5000)
+        except Separated as error:
+            raise Refusal(str(error), *self.without(subject, error.terms)) from None
+
+    def without(self, subject: Subject, terms: list[str]) -> tuple[Action, ...]:
+        """A button that leaves out the first of these terms that comes from a plain predictor."""
+        plain = self.predictors(subject)
+        name = next((name for term in terms for name in plain if f"{term} = ".startswith(f"{name} = ")), None)
+        rest = tuple(other for other in plain if other != name)
+        return (Action(text=f"Leave out {name}", change=self.but(columns=rest)),) if name and rest else ()
 
     def adding(self, subject: Subject, found: Bundle) -> Action:
         into = [f"Fitted {self.outcome}" if found["event"] is None else f"Chance of {found['event']}", "Residual"]
@@ -190,30 +202,30 @@ class RegressionTable(RegressionView):
         figures = pd.DataFrame({"Measure": list(fit), "Value": [number(value, 5) for value in fit.values()]})
         actions = [self.adding(subject, found), Action(text="Check the residuals", change=recast(self, ResidualPlots))]
         tables, notes = {"Coefficients": table, "Fit": figures}, list(self._notes(subject, found))
-        return Finding(summary, found["said"], None, tables, notes=notes, actions=actions)
+        spare = set(candidates(subject)) - {*self.reads(), *self.predictors(subject)} if not self.columns else set()
+        basis = found["said"] + (f" Tick predictors to bring in {listing(sorted(spare), 3)}." if spare else "")
+        return Finding(summary, basis, None, tables, notes=notes, actions=actions)
 
     def _notes(self, subject: Subject, found: Bundle) -> Iterator[Note]:
         if names := found["separating"]:
             message = (
                 f"Perfect separation by {quoted(names)}: some rows' outcome follows exactly, so there is no finite"
             )
-            yield Note(topic="separation", message=f"{message} coefficient. Group rare levels, or leave the term out.")
+            message += " coefficient. Group rare levels, or leave the term out."
+            yield Note(topic="separation", message=message, actions=self.without(subject, names))
         if collinear := found["collinear"]:
             said = [
                 f"“{a}” " + (f"follows exactly from {quoted(b, 3)}" if b else "does not vary")
                 for a, b in collinear.items()
             ]
             yield Note(topic="collinear", message=f"Collinear, and left out: {listing(said, 4)}.")
-        table, plain = found["coefficients"], self.predictors(subject)
+        table = found["coefficients"]
         inflated = table[table["VIF"] > HIGH_VIF].sort_values("VIF", ascending=False)["Term"].tolist()
         if inflated:
-            worst = next((name for name in inflated if name in plain and len(plain) > 1), None)
-            fewer = self.but(columns=tuple(name for name in plain if name != worst))
             message = (
                 f"Nearly collinear (VIF above {HIGH_VIF}), so their coefficients are unsteady: {quoted(inflated)}."
             )
-            mend = (Action(text=f"Leave out {worst}", change=fewer),) if worst else ()
-            yield Note(topic="collinear", message=message, actions=mend)
+            yield Note(topic="collinear", message=message, actions=self.without(subject, inflated))
 
 
 class ResidualPlots(RegressionView):
