@@ -10,6 +10,8 @@ from sklearn.linear_model import LinearRegression
 from tests.tables import customers
 from workbench.core.calls import build
 from workbench.core.errors import Refusal
+from workbench.core.evaluation.compare import compare
+from workbench.core.evaluation.experiment import Experiment
 from workbench.core.steps import feature as steps
 from workbench.core.steps.base import Purpose
 from workbench.core.steps.feature.all_rows import fit_step
@@ -137,3 +139,5 @@ def test_all_of_a_prepared_table_is_learned_whatever_follows(workspace, table_of
     assert frame.index.is_unique
     table = table.with_step(Rename(column="age", to="years")).with_step(Formula(formula="years * 2"))
     assert workspace.learned_columns(table) == set(workspace.whole_frame(table))
+    with pytest.raises(Refusal, match="all of its rows"):
+        compare(workspace, table, Experiment(target="left", keep=("years",)))

@@ -77,7 +77,7 @@ class Outliers(NumberStep):
     def remarks(self, fitted: Any, before: pd.DataFrame, after: pd.DataFrame) -> Iterator[str]:
         limits = zip(fitted.columns_, fitted.limits_, strict=True)
         found = [int(((before[name] < low) | (before[name] > high)).sum()) for name, (low, high) in limits]
-        yield f"Found {count(sum(found), 'outlier')} in {count(np.count_nonzero(found), 'column')}."
+        yield f"Found {count(sum(found), 'outlier')} in {count(sum(map(bool, found)), 'column')}."
         if self.action == "drop":
             yield f"Dropped {count(len(before) - len(after), 'training row')}."
 

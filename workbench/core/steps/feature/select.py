@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from workbench.core.calls import Call, call
 from workbench.core.errors import Refusal
+from workbench.core.frames import ColumnType
 from workbench.core.lazy import pd
 from workbench.core.scope import Scope, columns
 from workbench.core.spec import option
@@ -26,7 +27,7 @@ Judge = Literal["linear", "lasso", "tree", "forest"]
 
 class Selection(ColumnStep):
     group = "Select"
-    types = ("number", "boolean")
+    types: ClassVar[tuple[ColumnType, ...]] = ("number", "boolean")
     measure: ClassVar[str] = "Score"  # The heading of the ranking's numbers.
     columns: tuple[str, ...] = option((), "Among", "The others are kept.", offer=columns(*types), blank="All numbers")
 
@@ -71,7 +72,7 @@ class SelectByCorrelation(Selection):
 
 class TargetSelection(Selection):
     needs_target = True
-    types = ("number", "boolean", "category", "date")
+    types: ClassVar[tuple[ColumnType, ...]] = ("number", "boolean", "category", "date")
     columns: tuple[str, ...] = option(
         (), "Among", "The others are kept.", offer=columns(*types), blank="All but free text"
     )

@@ -142,7 +142,8 @@ class Join(Combining):
         return self.but(how="left", once=True) if super().for_new_rows(columns) else None
 
     def brought(self, frame: pd.DataFrame, other: pd.DataFrame) -> dict[str, str]:
-        keys, taken, names = {key.theirs for key in self.on}, {*frame.columns, *other.columns}, {}
+        keys, taken = {key.theirs for key in self.on}, {*frame.columns, *other.columns}
+        names: dict[str, str] = {}
         for name in self.bring or [name for name in other.columns if name not in keys]:
             stem = self.other.name.rsplit(".", 1)[0] if self.other else ""
             names[name] = unused(f"{name} ({stem})", [*taken, *names.values()]) if name in frame.columns else name

@@ -54,7 +54,10 @@ class Retype(ColumnsStep):
         return f"Read {listing(self.columns)} as {TYPES[self.to].lower()}" if self.columns else self.label
 
     def call(self, frame: pd.DataFrame, workspace: Workspace) -> Call:
-        options = {"number": {"decimal": self.decimal}, "date": {"order": self.order, "pattern": self.pattern}}
+        options: dict[str, Any] = {
+            "number": {"decimal": self.decimal},
+            "date": {"order": self.order, "pattern": self.pattern},
+        }
         return call(retype, self.chosen(frame), self.to, self.blank_unfit, **options.get(self.to, {}))
 
 

@@ -164,7 +164,7 @@ class PreparePage(Page):
         self.refresh()
 
     def _accept(self, step: TableStep | FeatureStep) -> None:
-        place, self._editing = self._editing and self._editing.place, None
+        place, self._editing = self._editing.place if self._editing else None, None
         self.draft.put_down()
         self.session.edit_table(step.caption(), self._table.with_step(step.but(enabled=True), place))
         self.refresh()
@@ -203,5 +203,9 @@ def _line(step: Step, effect: Effect | None) -> Line:
     if isinstance(step, FeatureStep):  # Its rows are those of a sample.
         sizes = sizes[1:]
     changed = ", ".join(size for size in sizes if "→" in size)
-    said = [*([f"{changed}."] if changed else []), *effect.remarks] if step.enabled else effect.remarks or ["Switched off."]
+    said = (
+        [*([f"{changed}."] if changed else []), *effect.remarks]
+        if step.enabled
+        else effect.remarks or ["Switched off."]
+    )
     return Line(step.caption(), " ".join(said), step.enabled, False)

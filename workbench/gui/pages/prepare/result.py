@@ -20,6 +20,7 @@ from workbench.gui import dialogs
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.plain import button, clear, column, frame, label, options_panel, row, scrolled
 from workbench.jobs import tasks
+from workbench.jobs.worker import Failure
 from workbench.session import Session
 
 UNASKED_CELLS = 2_000_000
@@ -79,15 +80,13 @@ class Result(QWidget):
 
     def _start(self) -> None:
         self._tell("Fitting the feature steps on all rows…")
-        self.session.start(
-            "Preparing the table",
-            Workspace.state,
-            self.table,
-            channel=self,
-            done=self._show,
-            failed=lambda failure: self._tell(failure.message) or (failure.details and self.session.failed(failure)),
-            cancelled=lambda: self._tell("Cancelled.", ask=True),
-        )
+        on = {"done": self._show, "failed": self._failed, "cancelled": lambda: self._tell("Cancelled.", ask=True)}
+        self.session.start("Preparing the table", Workspace.state, self.table, channel=self, **on)
+
+    def _failed(self, failure: Failure) -> None:
+        self._tell(failure.message, ask=True)
+        if failure.details:
+            self.session.failed(failure)
 
     def _tell(self, message: str, ask: bool = False) -> None:
         self.message.setText(message)

@@ -106,7 +106,7 @@ class StepList(QWidget):
         commands: dict[str, tuple[str, Callable[[], object]]] = {
             "Move up": ("Alt+Up", partial(self._move, -1)),
             "Move down": ("Alt+Down", partial(self._move, 1)),
-            "Remove step": ("Del", lambda: self.list.selectedItems() and self.removed.emit(self.list.currentRow())),
+            "Remove step": ("Del", self._remove),
         }
         self._buttons = [button(text, command, "link", keys) for text, (keys, command) in commands.items()]
         for text, (keys, command) in commands.items():
@@ -156,6 +156,10 @@ class StepList(QWidget):
                 self.list.lines = [*self.list.lines[:place], Line("", "", False, False), *self.list.lines[place + 1 :]]
                 self.switched.emit(place)  # The line is drawn anew, whether or not the step may be switched.
                 return
+
+    def _remove(self) -> None:
+        if self.list.selectedItems():
+            self.removed.emit(self.list.currentRow())
 
     def _move(self, by: int) -> None:
         if self.list.selectedItems() and 0 <= self.list.currentRow() + by < self.list.count():

@@ -76,7 +76,8 @@ class OnColumns(Choosing):
         return self._placed(X, self.make(X)) if self.columns_ else X
 
     def _placed(self, X: pd.DataFrame, made: Iterable[Any]) -> pd.DataFrame:
-        places = {name: {name: column} for name, column in X.items()} | {name: {} for name in self.columns_}
+        places: dict[str, dict[str, Any]] = {name: {name: column} for name, column in X.items()}
+        places |= {name: {} for name in self.columns_}
         for (name, inputs), values in zip(self.origins_.items(), made, strict=True):
             places[inputs[0] if len(inputs) == 1 else self.columns_[-1]][name] = values
         parts = {name: values for place in places.values() for name, values in place.items()}

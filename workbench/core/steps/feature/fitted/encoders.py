@@ -84,7 +84,7 @@ class TargetCoder(FrequencyCoder):
     seed: int = 0
 
     def learn(self, X: pd.DataFrame, y: Any) -> list[Made]:
-        commonest = np.argsort(-np.bincount(y), kind="stable")[:ENCODED_CLASSES] if self.classes > 2 else []
+        commonest: Any = np.argsort(-np.bincount(y), kind="stable")[:ENCODED_CLASSES] if self.classes > 2 else []
         self.classes_ = sorted(map(int, commonest))
         self.levels_ = [list(label_counts(X[name]).index) for name in self.columns_]
         self.values_ = [

@@ -82,7 +82,8 @@ class CorrelationSelector(Selector):
             correlations = pd.DataFrame(matrix[some_rows(len(X), 20_000, 0)]).corr(min_periods=10).to_numpy()
         else:
             correlations = np.atleast_2d(np.corrcoef(matrix, rowvar=False))
-        strengths, scores, kept = np.abs(np.nan_to_num(correlations)).round(12), [], []
+        strengths, scores = np.abs(np.nan_to_num(correlations)).round(12), []
+        kept: list[int] = []
         for place, row in enumerate(strengths):
             scores.append(row[kept].max(initial=0))
             kept += [place] if scores[-1] < self.threshold else []
@@ -162,7 +163,8 @@ class ModelSelector(TargetSelector):
             matrix = (matrix - centre) / spread
         if stepwise:
             return self._stepwise(matrix, y)
-        left, gone, scores = np.arange(matrix.shape[1]), [], np.zeros(matrix.shape[1])
+        left, scores = np.arange(matrix.shape[1]), np.zeros(matrix.shape[1])
+        gone: list[int] = []
         while True:
             scores[left] = self._importances(matrix[:, left], y)
             order = left[best_first(scores[left])]
@@ -189,7 +191,8 @@ class ModelSelector(TargetSelector):
         folds, scoring = KFold(3, shuffle=True, random_state=self.seed), "balanced_accuracy" if self.classes else "r2"
         if self.classes == 2 and np.bincount(y, minlength=2).min() >= 20:
             scoring = "roc_auc"
-        left, moved, scores = list(range(width)), [], np.full(width, np.nan)
+        left, scores = list(range(width)), np.full(width, np.nan)
+        moved: list[int] = []
         for _ in range(rounds):
             for place in left:
                 tried = [*moved, place] if forward else [other for other in left if other != place]
