@@ -124,6 +124,11 @@ def test_rows_with_no_target_and_drift(workspace, table_of, tmp_path):
     with pytest.raises(Refusal, match="being scored"):
         scored.actions[0].change.write(workspace, tmp_path / "new.csv")
 
+    new.assign(income=["plenty", *new.income[1:]]).to_csv(tmp_path / "odd.csv", index=False)
+    with pytest.raises(Refusal, match="plenty") as refused:
+        studied.find(ScoreRows(source="file", path=str(tmp_path / "odd.csv")))
+    assert len(studied.find(refused.value.actions[0].change).tables["Predictions"]) == 300
+
 
 def test_the_command(workspace, table_of, tmp_path, capsys):
     old = customers().drop(columns="comment").assign(left=lambda rows: (rows.left == "yes").astype(int))

@@ -27,7 +27,7 @@ class Intervals:
             sizes = np.bincount(np.searchsorted(edges, predicted), minlength=len(edges) + 1)
             if sizes.min() >= fewest / 2:
                 break
-            edges = np.delete(edges, min(sizes.argmin(), len(edges) - 1))
+            edges = np.delete(edges, min(int(sizes.argmin()), len(edges) - 1))
         band, errors = np.searchsorted(edges, predicted), np.abs(truth - predicted)
         return cls(edges, np.array([_reach(errors[band == number], coverage) for number in range(len(edges) + 1)]))
 

@@ -52,9 +52,13 @@ def test_a_linear_model_is_explained_as_scikit_learn_does(workspace, numbers):
     problem = studied.trained.problem
     (training, validation), X, y = problem.splits[0], problem.X, problem.y
     direct = LinearRegression().fit(X.take(training), y[training])
-    rows, truth = X.take(validation), y[validation]
-    shuffled = permutation_importance(direct, rows, truth, n_repeats=40, random_state=0).importances_mean
-    assert importance(studied, "permutation") == approx(shuffled, rel=0.12, abs=0.005)
+    rows = X.take(validation)
+    matrix, shuffled = X.to_numpy(), []
+    for fitted, held in problem.splits:
+        model = LinearRegression().fit(matrix[fitted], y[fitted])
+        shuffled.append(permutation_importance(model, matrix[held], y[held], n_repeats=10, random_state=0))
+    expected = np.mean([each.importances_mean for each in shuffled], axis=0)
+    assert importance(studied, "permutation") == approx(expected, rel=0.08, abs=0.005)
     assert importance(studied, "coefficient") == approx(np.abs(direct.coef_) * rows.std(ddof=0).to_numpy())
     weights = studied.find(Importance(method="coefficient")).tables["Coefficients"]
     assert weights["For one unit of the column"].tolist() == approx(direct.coef_)

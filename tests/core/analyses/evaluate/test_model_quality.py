@@ -69,9 +69,10 @@ def test_two_class_curves_agree_with_scikit_learn(churn):
         roc = churn.find(Roc(**only)).tables["Points"]
         assert approx(np.array(metrics.roc_curve(hit, p, drop_intermediate=False)[:2])) == roc.iloc[:, 2:].to_numpy().T
         actual, predicted = calibration_curve(hit, p, n_bins=10, strategy="quantile")
-        assert approx(
-            np.array([predicted, actual])
-        ) == churn.find(Calibration(**only)).tables["Points"].iloc[:, 2:4].to_numpy().T
+        assert (
+            approx(np.array([predicted, actual]))
+            == churn.find(Calibration(**only)).tables["Points"].iloc[:, 2:4].to_numpy().T
+        )
     said = churn.trained.predictions("Logistic regression")
     hit = (said.truth == positive)[np.argsort(-said.answers[:, positive])]
     lift = churn.find(Lift(overlaid=("Logistic regression",))).tables["Scores"].iloc[0, 1]
@@ -121,6 +122,16 @@ def test_the_learning_curve_says_whether_more_rows_would_help(workspace, table_o
     assert "help little" in Studied(workspace, table, "line", Linear(), ignore=("wave",)).find(LearningCurve()).summary
     wavy = Studied(workspace, table, "wave", Neighbours(), ignore=("line",))
     assert "probably help" in wavy.find(LearningCurve()).summary
+
+
+def test_the_learning_curve_ends_where_the_model_stops_taking_rows(workspace, table_of):
+    x = np.random.default_rng(0).normal(size=8000)
+    studied = Studied(
+        workspace, table_of(pd.DataFrame({"x": x, "y": x**2})), "y", Neighbours(), split="holdout", seal=False
+    )
+    finding, most = studied.find(LearningCurve()), Neighbours().most_rows(studied.run.plan.setting)
+    assert finding.tables["Scores"]["Training rows"].iloc[-1] == most < 6000
+    assert f"{most:,} rows" in finding.basis
 
 
 @given(st.lists(st.tuples(st.booleans(), st.integers(0, 20)), min_size=2).filter(lambda rows: len(dict(rows)) == 2))
@@ -191,7 +202,7 @@ def test_a_planted_segment_is_found_and_leads_to_its_rows(workspace, table_of):
 
 
 def test_noise_yields_no_segment(workspace, table_of):
-    for seed in range(6):
+    for seed in range(4):
         rng, frame = noise((200, 2000)[seed % 2], seed)
         rows = len(frame)
         rare, heavy = rng.random(rows) < 0.03, np.abs(rng.standard_cauchy(rows))

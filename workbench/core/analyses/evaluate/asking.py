@@ -46,7 +46,7 @@ def typical(column: Column) -> str | None:
 
 
 def written(value: object) -> str:
-    if pd.isna(value):  # type: ignore[call-overload]
+    if pd.isna(value):
         return "missing"
     return number(value, 6) if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
 

@@ -11,7 +11,7 @@ from workbench.core.errors import Refusal
 from workbench.core.evaluation.run import Plan, Run, Standing
 from workbench.core.evaluation.trained import Predictions
 from workbench.core.frames import ColumnType
-from workbench.core.lazy import np
+from workbench.core.lazy import np, pd
 from workbench.core.scope import Scope
 from workbench.core.spec import Offer, Values, option
 from workbench.core.steps.base import Task
@@ -102,6 +102,15 @@ def outputs(answers: np.ndarray) -> np.ndarray:
 
 def output_name(plan: Plan, code: int) -> str:
     return f"probability of “{plan.classes[code]}”" if plan.classes else f"predicted {plan.target}"
+
+
+def legible(table: pd.DataFrame) -> pd.DataFrame:
+    """Computed columns that stand beside the analyst's own, which the grid shows to their last digit."""
+    rounded = table.copy()
+    for name, column in table.select_dtypes(float).items():
+        if 0 < (size := column.abs().max()) < np.inf:
+            rounded[name] = column.round(max(2, 3 - int(np.floor(np.log10(size)))))
+    return rounded
 
 
 def capital(text: str) -> str:

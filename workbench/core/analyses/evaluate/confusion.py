@@ -47,7 +47,7 @@ class Confusion(QualityView):
         if mistakes.any():
             actual, predicted = divmod(int(mistakes.argmax()), len(classes))
             summary += (
-                f" Its commonest mistake is to call “{classes[actual]}” “{classes[predicted]}”, "
+                f" Its commonest mistake is to take “{classes[actual]}” for “{classes[predicted]}”, "
                 f"in {count(int(mistakes.max()), 'row')}."
             )
         if (threshold := trained.run.thresholds.get(trained.run.standing().name)) is not None:

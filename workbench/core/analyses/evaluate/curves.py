@@ -22,9 +22,9 @@ from workbench.core.evaluation.search import Knob, configured, knobs
 from workbench.core.evaluation.trained import Trained
 from workbench.core.figures.canvas import Canvas
 from workbench.core.lazy import np, pd
-from workbench.core.models.base import Span
+from workbench.core.models.base import Model, Span
 from workbench.core.scope import Scope
-from workbench.core.spec import Values, option
+from workbench.core.spec import Values, find, option
 from workbench.core.store import Bundle
 from workbench.core.words import count, number
 
@@ -42,6 +42,12 @@ def quick_folds(trained: Trained) -> list[int]:
 
 def button_for(trained: Trained, standing: Standing, text: str) -> str:
     return text if trained.plan.rows_used > UNASKED_ROWS or standing.seconds > UNASKED_SECONDS else ""
+
+
+def _most_rows(trained: Trained, standing: Standing) -> int:
+    """On a large table a model is compared on a sample of the training rows. More would change nothing."""
+    single = [model for model in find(standing.model, Model) if not hasattr(model, "members")]
+    return max(model.most_rows(trained.plan.setting) or trained.plan.rows_used for model in single)
 
 
 def _refitted(trained: Trained, message: str, points: int, trial: Trial) -> Bundle:
@@ -109,9 +115,10 @@ class LearningCurve(ModelView):
     def compute(self, subject: Subject) -> Finding:
         trained = subject.trained
         problem, metric, standing = trained.problem, trained.plan.ranked_by, trained.run.standing()
+        most = _most_rows(trained, standing)
 
         def trial(point: int, fold: int) -> tuple[Call, np.ndarray]:
-            order = growing_order(problem.splits[fold][0], problem.y, trained.plan.setting.seed)
+            order = growing_order(problem.splits[fold][0], problem.y, trained.plan.setting.seed)[:most]
             return trained.recipe(fold=fold), np.sort(order[: max(round(len(order) * SHARES[point]), 4)])
 
         found = subject.costly(
@@ -122,7 +129,8 @@ class LearningCurve(ModelView):
         results = found["results"]
         table = _table("Training rows", results[:, :, 0].mean(axis=1).round().astype(int), results)
         summary = _advice(table, results[-1, :, 1] - results[SHARES.index(0.5), :, 1], metric.label, metric.sign)
-        return Finding(summary, found["basis"], (table, metric.label), {"Scores": table})
+        capped = f" It ends at the {most:,} rows on which this model is compared." * (most < trained.plan.setting.rows)
+        return Finding(summary, found["basis"] + capped, (table, metric.label), {"Scores": table})
 
     def draw(self, chart: tuple[pd.DataFrame, str], canvas: Canvas) -> None:
         _draw(*chart, canvas)
@@ -190,8 +198,10 @@ class ValidationCurve(ModelView):
         except ValidationError as error:
             raise Refusal(f"{knob.label}: {error.errors()[0]['msg'].replace('Input', 'each value')}.") from None
 
+        most = min(TUNED_ROWS, _most_rows(trained, standing))
+
         def trial(point: int, fold: int) -> tuple[Call, np.ndarray]:
-            rows = some_of(trained.problem.splits[fold][0], TUNED_ROWS)
+            rows = some_of(trained.problem.splits[fold][0], most)
             return variants[point].recipe(trained.plan.setting, fold), rows
 
         found = subject.costly(
@@ -207,8 +217,8 @@ class ValidationCurve(ModelView):
             f"{standing.name} does best with “{knob.label}” at {at}: {metric.label} {number(best['Validation'])}. "
             "The best of several tries is a little optimistic."
         )
-        sampled = found["results"][:, :, 0].max() == TUNED_ROWS
-        basis = found["basis"] + (f" Each fit had a random {count(TUNED_ROWS, 'training row')}." if sampled else "")
+        sampled = most < trained.plan.setting.rows
+        basis = found["basis"] + (f" Each fit had a random {count(most, 'training row')}." if sampled else "")
         return Finding(summary, basis, (table, metric.label), {"Scores": table})
 
     def draw(self, chart: tuple[pd.DataFrame, str], canvas: Canvas) -> None:

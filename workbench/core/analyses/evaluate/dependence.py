@@ -18,7 +18,7 @@ from workbench.core.analyses.evaluate.base import (
     output_name,
     outputs,
 )
-from workbench.core.analyses.evaluate.drawing import along, is_measured, legend, places
+from workbench.core.analyses.evaluate.drawing import along, dot_places, is_measured, legend, places
 from workbench.core.analyses.evaluate.probing import (
     batches,
     folds_by_use,
@@ -145,10 +145,7 @@ class DecisionRegions(ModelView):
     def draw(self, chart: Regions, canvas: Canvas) -> None:
         axes, rng = canvas.axes(), np.random.default_rng(0)
         lines = [along(axes, grid, direction) for grid, direction in zip(chart.grids, "xy", strict=False)]
-        dots = [
-            places(chart.rows[grid.name], grid) + (0 if is_measured(grid) else rng.uniform(-0.3, 0.3, len(chart.rows)))
-            for grid in chart.grids
-        ]
+        dots = [dot_places(chart.rows[str(grid.name)], grid, rng) for grid in chart.grids]
         y = _map(chart, canvas, axes, lines, dots) if lines[1:] else _curve(chart, canvas, axes, lines[0], dots[0])
         canvas.points(axes, dots[0], y, chart.rows.index.to_numpy())
 
@@ -185,7 +182,7 @@ def _map(chart: Regions, canvas: Canvas, axes: Axes, lines: list[np.ndarray], do
     else:
         low, high = np.quantile(np.append(chart.truth, chart.answers), (0.005, 0.995))
         mesh = axes.pcolormesh(*edges, chart.answers.reshape(shape), vmin=low, vmax=high, rasterized=True)
-        axes.scatter(dots[0], dots[1], c=chart.truth, norm=mesh.norm, edgecolors=canvas.colours.ink, **style)
+        axes.scatter(dots[0], dots[1], c=chart.truth, vmin=low, vmax=high, edgecolors=canvas.colours.ink, **style)
         canvas.figure.colorbar(mesh, ax=axes, label=shorten(plan.target, 40)).ax.set_navigate(False)
     axes.set(xlim=edges[0][[0, -1]], ylim=edges[1][[0, -1]])
     return dots[1]

@@ -49,7 +49,7 @@ def along(axes: Axes, values: pd.Series, direction: str = "x") -> np.ndarray:
         axis.set_major_formatter(matplotlib.dates.ConciseDateFormatter(locator))
     elif not is_measured(values):
         names = [shorten(value, 16) for value in values]
-        slant = {"rotation": 35, "ha": "right"} if direction == "x" and len("".join(names)) > 36 else {}
+        slant: dict[str, Any] = {"rotation": 35, "ha": "right"} if direction == "x" and len("".join(names)) > 36 else {}
         axis.set_ticks(range(len(values)), names, **slant)
     return places(values, values)
 
@@ -65,6 +65,11 @@ def places(values: pd.Series, shown: pd.Series) -> np.ndarray:
         return np.where(np.isfinite(numbers), numbers, np.nan)
     found = pd.Index(shown.astype(str)).get_indexer(pd.Index(values.astype(str)))
     return np.where(found < 0, np.nan, found)
+
+
+def dot_places(values: pd.Series, shown: pd.Series, rng: np.random.Generator) -> np.ndarray:
+    """Like `places`, with the dots of one category spread out."""
+    return places(values, shown) + (0 if is_measured(shown) else rng.uniform(-0.3, 0.3, len(values)))
 
 
 def draw_matrix(

@@ -34,7 +34,7 @@ from workbench.core.store import Bundle
 from workbench.core.words import count, number, quoted
 
 if TYPE_CHECKING:
-    from workbench.core.models.learner import Learner
+    from workbench.core.models.learner import Learner, Predictor
 
 METHODS = {
     "permutation": "Shuffling (permutation)",
@@ -44,6 +44,7 @@ METHODS = {
 }
 ANSWERS, CELLS, MOST_COLUMNS, DRAWN = 24_000, 8_000_000, 50, 20
 CLASS_ROWS, REFITTED_ROWS, THOROUGH = 20, 20_000, 10
+SMALL_ROWS, SMALL_FOLDS = 1000, 5
 
 
 class Importance(ModelView):
@@ -134,23 +135,31 @@ def _losses(names: list[str], losses: np.ndarray, metric: str, how: str) -> Bund
 
 def _shuffled(trained: Trained, names: list[str], scale: int) -> Bundle:
     problem, plan = trained.problem, trained.plan
-    folds = folds_by_use(trained)[: None if scale > 1 else 1]
+    # One fold of a small table has too few rows to judge by, and its other folds are quick to fit.
+    small = len(problem.unsealed) <= SMALL_ROWS and len(plan.columns) <= MOST_COLUMNS
+    folds = folds_by_use(trained)[: None if scale > 1 else SMALL_FOLDS if small else 1]
+
+    def fit(fold: int) -> Predictor:
+        training = problem.splits[fold][0]
+        return build(trained.recipe(fold=fold)).fit(problem.X.take(training), problem.y[training])
+
+    models = [trained.fold_model(folds[0]), *reporting("Fitting the model", fit, folds[1:])]
     answers = min(ANSWERS, CELLS // len(plan.columns)) * scale // len(names) // len(folds)
     used, topped, losses = 0, False, []
-    for fold in folds:
+    for fold, model in zip(folds, models, strict=True):
         validation = problem.splits[fold][1]
         rows = drawn = some_of(validation, min(max(answers // 3, 300), 2000 * scale))
         for code in range(len(plan.classes)):  # A score says little of a class that the sample hardly has.
             if (problem.y[drawn] == code).sum() < CLASS_ROWS and len(plan.classes) * CLASS_ROWS <= len(drawn):
                 rows = np.union1d(rows, some_of(validation[problem.y[validation] == code], CLASS_ROWS))
         used, topped = used + len(rows), topped or len(rows) > len(drawn)
-        losses.append(_shuffle_losses(trained, fold, rows, names, min(max(answers // len(rows), 1), 10)))
+        losses.append(_shuffle_losses(trained, model, rows, names, min(max(answers // len(rows), 1), 10)))
     basis = unseen_basis(trained, used, folds) + (" Rare classes were topped up." if topped else "")
     return _losses(names, np.hstack(losses), plan.ranked_by.label, "with the column shuffled") | {"basis": basis}
 
 
-def _shuffle_losses(trained: Trained, fold: int, rows: np.ndarray, names: list[str], repeats: int) -> np.ndarray:
-    plan, model, rng = trained.plan, trained.fold_model(fold), np.random.default_rng(0)
+def _shuffle_losses(trained: Trained, model: Predictor, rows: np.ndarray, names: list[str], repeats: int) -> np.ndarray:
+    plan, rng = trained.plan, np.random.default_rng(0)
     X, y, own = trained.problem.X.take(rows), trained.problem.y[rows], np.tile(np.arange(len(rows)), repeats)
     shuffled = np.concatenate([rng.permutation(len(rows)) for _ in range(repeats)])
 

@@ -8,7 +8,7 @@ from typing import Any
 from workbench.core.analyses.base import Finding
 from workbench.core.analyses.evaluate.asking import Asked, RowView
 from workbench.core.analyses.evaluate.base import PLOTTED, WHY, inputs, model_for, models
-from workbench.core.analyses.evaluate.drawing import along, legend, places
+from workbench.core.analyses.evaluate.drawing import along, dot_places, legend
 from workbench.core.analyses.evaluate.probing import fitted, grid_of, plotted_columns, some_of
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
@@ -76,7 +76,7 @@ class NearestRows(RowView):
         axes, colours, classes, at = canvas.axes(grid="both"), canvas.colours, chart.plan.classes, []
         for (_, column), direction in zip(chart.rows.items(), "xy", strict=False):
             along(axes, grid := grid_of(column, 2), direction)
-            at.append(places(column, grid))
+            at.append(dot_places(column, grid, np.random.default_rng(len(at))))
         x, y = at[0], at[1] if at[1:] else np.zeros(len(at[0]))
         near = slice(1, chart.neighbours + 1)
         shades = [colours.nth(code) for code in chart.truth] if classes else chart.truth

@@ -33,9 +33,8 @@ def some_of(positions: np.ndarray, most: int, seed: int = 0) -> np.ndarray:
 
 
 def folds_by_use(trained: Trained) -> list[int]:
-    """The folds, starting with the one that explanations use. Going forward, the last has learned the most."""
-    folds = list(range(len(trained.problem.splits)))
-    return folds[::-1] if trained.plan.forward else folds
+    """The folds, starting with the one that explanations use."""
+    return sorted(range(len(trained.problem.splits)), key=lambda fold: abs(fold - trained.problem.explained))
 
 
 def fitted(trained: Trained, fold: int | None, name: str | None = None) -> Predictor:
@@ -144,7 +143,9 @@ def plotted_columns(subject: Subject, *named: str, model: str | None = None) -> 
     X = subject.trained.problem.X
     if absent := [name for name in named if name and name not in X.columns]:
         raise Refusal(f"The model does not use “{absent[0]}”. Choose another column.")
-    ranked = () if all(named) else telling_columns(subject, model)
+    ranked = [] if all(named) else telling_columns(subject, model)
+    if len(named) > 1:  # On two axes, columns with few values would pile the dots up.
+        ranked = sorted(ranked[:10], key=lambda name: X[name].head(1000).nunique() <= MOST_LEVELS) + ranked[10:]
     spare = (name for name in ranked if name not in named and type_of(X[name]) in PLOTTED and X[name].count())
     chosen = list(dict.fromkeys(filter(None, (name or next(spare, "") for name in named))))
     if not chosen:

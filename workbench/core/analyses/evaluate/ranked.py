@@ -40,7 +40,7 @@ class Ranked:
 
     @cached_property
     def roc_auc(self) -> float:
-        beaten = sum(np.searchsorted(self.others, self.hits, side).sum() for side in ("left", "right"))  # type: ignore[call-overload]
+        beaten = sum(np.searchsorted(self.others, self.hits, side).sum() for side in ("left", "right"))
         return float(beaten / 2 / len(self.hits) / len(self.others))
 
     @cached_property

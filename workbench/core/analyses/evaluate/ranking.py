@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from workbench.core.analyses.base import Finding
 from workbench.core.analyses.evaluate.base import GOOD, QualityView, class_option, code_of, models
@@ -114,7 +114,7 @@ class Curve(QualityView):
         legend(axes, entries, title=self.measure, title_fontsize=8, loc=self.corner)
         self._lead_to_rows(canvas, axes, lines[0])
 
-    def style(self) -> dict[str, object]:
+    def style(self) -> dict[str, Any]:
         return {}
 
     def _lead_to_rows(self, canvas: Canvas, axes: Axes, line: Line) -> None:
@@ -165,7 +165,7 @@ class PrecisionRecall(Curve):
         recall, precision = np.append(0, found / len(ranked.hits)), np.append(1, found / (found + alarms))
         return self._points(np.append(np.inf, ranked.thresholds), recall, precision), ranked.average_precision
 
-    def style(self) -> dict[str, object]:
+    def style(self) -> dict[str, Any]:
         return {"drawstyle": "steps-pre"}
 
     def chance(self, share: float) -> tuple[Range, Range]:
@@ -194,7 +194,7 @@ class Calibration(Curve):
         points = self._points(every[starts], np.add.reduceat(every, starts) / rows, hits / rows).assign(Rows=rows)
         return points, float((((1 - ranked.hits) ** 2).sum() + (ranked.others**2).sum()) / ranked.rows)
 
-    def style(self) -> dict[str, object]:
+    def style(self) -> dict[str, Any]:
         return {"marker": "o", "markersize": 4}
 
     def sentence(self, line: Line, name: str) -> str:

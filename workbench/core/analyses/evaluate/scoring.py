@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from workbench.core.analyses.base import Finding
 from workbench.core.analyses.evaluate.base import USE, ModelView
@@ -29,6 +30,11 @@ from workbench.core.words import count, number, shorten
 PREVIEWED, COMPARED, COMPARED_CELLS, PANELS, BARS, LEVELS = 1000, 50_000, 5_000_000, 6, 20, 6
 SOURCES = {"file": "Another file", "table": "This table's rows with no target"}
 
+REMEDIES: dict[str, dict[str, dict[str, Any]]] = {
+    "--blank-unreadable": {"Read such cells as missing": {"blank_unreadable": True}},
+    "--date-order": {"The day comes first": {"date_order": "dmy"}, "The month comes first": {"date_order": "mdy"}},
+}
+
 
 class NewRowsView(ModelView):
     group = USE
@@ -45,9 +51,17 @@ class NewRowsView(ModelView):
             raise Refusal("Choose a file of new rows, at the right. It needs the columns that the model uses.")
         return None if self.source == "table" else Path(self.path)
 
-    def key(self, trained: Trained) -> tuple[object, ...]:
+    def from_rows(self, subject: Subject, compute: Callable[[], Bundle], *options: object) -> Bundle:
+        run = subject.trained.run
         stamp = (self.path, (stat := path.stat()).st_mtime_ns, stat.st_size) if (path := self.file()) else None
-        return self.kind, trained.run.chosen, trained.run.thresholds, stamp, self.reading
+        try:
+            return subject.costly((self.kind, run.chosen, run.thresholds, stamp, self.reading, options), compute)
+        except Refusal as refusal:  # The reader names its remedies as options of the command line.
+            named = (
+                remedy for flag, remedies in REMEDIES.items() if flag in str(refusal) for remedy in remedies.items()
+            )
+            actions = (Action(text=text, change=self.but(reading=self.reading.but(**change))) for text, change in named)
+            raise Refusal(str(refusal), *refusal.actions, *actions) from None
 
     def same_rows(self, kind: type[NewRowsView]) -> NewRowsView:
         return kind(source=self.source, path=self.path, reading=self.reading)
@@ -81,7 +95,7 @@ class ScoreRows(NewRowsView):
             rows = pd.concat([added, apart_from(given[:PREVIEWED], added)], axis=1)
             return {"rows": rows, "more": len(given) > PREVIEWED or any(True for _ in batches), "notes": scorer.notes()}
 
-        found = subject.costly((*self.key(trained), self.coverage), preview)
+        found = self.from_rows(subject, preview, self.coverage)
         rows, name = found["rows"], path.name if path else trained.run.table.name
         summary = f"Scored {count(len(rows), 'row')} of “{name}”."
         if found["more"]:
@@ -100,7 +114,7 @@ class ScoreRows(NewRowsView):
             Action(text="Save the predictions…", change=save),
             Action(text="Check for drift", change=self.same_rows(Drift)),
         ]
-        title = "Predictions"
+        title = f"First {len(rows):,} rows" if found["more"] else "Predictions"
         return Finding(
             summary, basis, None, {title: rows}, raw=frozenset([title]), notes=found["notes"], actions=actions
         )
@@ -115,7 +129,7 @@ class Drift(NewRowsView):
 
     def compute(self, subject: Subject) -> Finding:
         trained = subject.trained
-        found = subject.costly(self.key(trained), lambda: self._compare(trained))
+        found = self.from_rows(subject, lambda: self._compare(trained))
         table, new, columns = found["table"], found["drawn"], count(len(trained.plan.columns), "column")
         summary = f"None of the model's {columns} differs by more than a little, or than chance would explain."
         if len(table):
@@ -137,7 +151,8 @@ class Drift(NewRowsView):
     def _compare(self, trained: Trained) -> Bundle:
         plan, rng = trained.plan, np.random.default_rng(0)
         most, total = min(COMPARED, COMPARED_CELLS // len(plan.columns)), 0
-        kept, draws = [], np.zeros(0)
+        kept: list[pa.Table] = []
+        draws = np.zeros(0)
         for _, ready in rows_to_score(trained, self.file(), self.reading):  # The rows with the lowest draws stay.
             total, draws = total + len(ready), np.append(draws, rng.random(len(ready)))
             chosen = np.sort(np.argsort(draws)[:most])
@@ -184,6 +199,6 @@ class Drift(NewRowsView):
                 for side, column, shade, shift in zip(sides, counts, shades, (-0.2, 0.2), strict=True):
                     axes.bar(x + shift, counts[column] / max(side.count(), 1), 0.4, color=shade)
             axes.set(xlabel="", title=shorten(name, 30))
-            axes.yaxis.set_major_formatter(lambda share, _: f"{share:.0%}")
+            axes.yaxis.set_major_formatter(lambda share, _: f"{share * 100:.3g}%")
             axes.tick_params(labelsize=8)
         canvas.legend(["Training", "New"], shades)

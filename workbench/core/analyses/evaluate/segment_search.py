@@ -76,7 +76,7 @@ def _clearest(masks: np.ndarray, errors: np.ndarray, fewest: float, choices: flo
     if paired.max() ** 2 > max(alone.max(), 0) ** 2 + 2 * math.log(choices):
         options.insert(0, ([int(beam[first]), second], float(paired.max()), choices**2 / 2))
     for places, z, tries in options:
-        inside = masks[places].all(axis=0)
+        inside = np.logical_and.reduce(masks[places])
         clear = z > 0 and errors[inside].mean() >= CLEARLY * errors[~inside].mean()
         if clear and _chance(inside, errors, z) * tries < FALSE_ALARMS / 2:
             return places
@@ -95,7 +95,7 @@ def _chance(inside: np.ndarray, errors: np.ndarray, z: float) -> float:
 def _conditions(column: pd.Series) -> Iterator[Condition]:
     name, kind = str(column.name), type_of(column)
     if 0 < column.count() < len(column):
-        yield from (Condition(column=name, test=test) for test in ("missing", "present"))  # type: ignore[arg-type]
+        yield from (Condition(column=name, test=test) for test in ("missing", "present"))
     if kind in ("category", "boolean"):
         tally = column.value_counts()
         for level in map(str, tally[tally >= FEWEST_ROWS].index[:MOST_LEVELS]):
@@ -110,7 +110,7 @@ def _conditions(column: pd.Series) -> Iterator[Condition]:
             else _rounded(cuts)
         )
         for value in dict.fromkeys(written):
-            yield from (Condition(column=name, test=test, value=value) for test in ("le", "gt"))  # type: ignore[arg-type]
+            yield from (Condition(column=name, test=test, value=value) for test in ("le", "gt"))
 
 
 def _rounded(cuts: np.ndarray) -> list[str]:

@@ -172,7 +172,7 @@ class Waterfall(RowView):
             axes.annotate(number(value), (value, line), (8, 0), textcoords="offset points", va="center", weight="bold")
         lines = np.arange(len(effects) + 1)
         axes.vlines([base, *ends], lines, lines + 1, color=canvas.colours.faint, linewidth=0.8, zorder=0.9)
-        axes.margins(x=0.18)
+        axes.margins(x=0.26)
         name_rows(axes, ["Base", *names, "Prediction"], 38)
         tips = (f"{name}: {text}" for name, text in zip(names, signed, strict=True))
         mark_rows(canvas, axes, ["The mean prediction for the reference rows", *tips], lambda _: None)

@@ -132,7 +132,7 @@ def _read(trained: Trained, name: str) -> Bundle:
     def visit(node: int, inner: int, rows: np.ndarray) -> None:
         reached[rows], mean = node, answers[rows].mean(axis=0)
         code, question = int(mean.argmax()), ("", "")
-        answer = f"{classes[code]} {mean[code]:.0%}" if classes else number(mean[0])
+        answer = f"{classes[code]} ({mean[code]:.0%})" if classes else number(mean[0])
         low, high = (1 / len(classes), 1) if classes else (answers.min(), answers.max())
         if tree.children_left[inner] >= 0:
             made, cut = tree.feature[inner], tree.threshold[inner]

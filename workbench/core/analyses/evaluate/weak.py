@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from workbench.core.analyses.base import Finding
-from workbench.core.analyses.evaluate.base import WRONG, QualityView
+from workbench.core.analyses.evaluate.base import WRONG, QualityView, legible
 from workbench.core.analyses.evaluate.drawing import legend, mark_rows, name_rows
 from workbench.core.analyses.evaluate.probing import some_of
 from workbench.core.analyses.evaluate.segment_search import Segment, holds, weak_segments
@@ -113,7 +113,7 @@ class WorstRows(QualityView):
         return Finding(
             summary,
             said.basis,
-            tables={self.label: pd.concat([first, own], axis=1)},
+            tables={self.label: pd.concat([legible(first), own], axis=1)},
             leads={self.label: lambda place: Lead(change=Waterfall(row=int(rows[place]) + 1))},
             raw=frozenset([self.label]),
         )
