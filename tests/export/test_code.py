@@ -21,7 +21,7 @@ from workbench.core.evaluation.trained import Trained
 from workbench.core.models.combined import Blend
 from workbench.core.models.linear import Linear
 from workbench.core.models.trees import DecisionTree
-from workbench.core.steps.feature.scale import Scale
+from workbench.core.steps.feature.numbers import Scale
 from workbench.export.code import Program, comment
 from workbench.export.model import write_model
 from workbench.export.script import notebook_for, script_for

@@ -93,6 +93,7 @@ def test_with_no_arranging_it_tells_the_story(compared):
     assert [found.key for found in document.sections if found.key in story] == story
     assert f"{run.score():.3f}" in str(section(document, "summary"))
     assert run.chosen in str(section(document, "summary"))
+    assert "leans most on “나이”" in str(section(document, "summary"))
     assert "240 rows" in str(section(document, "data"))
     kept = int((customers().visits >= 2).sum())
     assert section(document, "steps").blocks[0].rows[0][2:4] == [240, kept]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from workbench.core import progress
+from workbench.core.analyses.evaluate.importance import Importance
 from workbench.core.analyses.explore.profile import Profile
 from workbench.core.analyses.leaderboard import LEADERBOARD
 from workbench.core.analyses.subject import View
@@ -60,7 +61,8 @@ def compose(workspace: Workspace, project: Project, medium: Medium, known: Exhib
     missed = [e for e in entries if e.key in left_out and (e.added or not exhibits[e.key].refused)]
     gaps = [f"“{entry.heading}” is left out. {left_out[entry.key]}" for entry in missed]
     warnings = None if known[keys["quality"]].failure else known[keys["quality"]].warnings
-    story = Story(workspace, project, table, current_run(project), warnings, gaps)
+    why = exhibits[Importance.kind].summary if Importance.kind in exhibits else ""
+    story = Story(workspace, project, table, current_run(project), warnings, gaps, why)
 
     def blocks(entry: Entry) -> list[Block]:
         if entry.note:

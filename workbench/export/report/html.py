@@ -4,34 +4,16 @@ import base64
 import io
 import re
 from pathlib import Path
-from typing import Any
 
-from workbench.core.figures.canvas import Canvas
-from workbench.core.figures.render import Draw, encoded
 from workbench.core.figures.style import FONTS
 from workbench.core.files import RESOURCES
-from workbench.export.report.document import CHART, Document, Medium
+from workbench.export.report.charts import as_svg
+from workbench.export.report.document import Document, Medium
 
-MOST_POINTS = 3000
 HANGUL = re.compile("[\u3130-\u318f\uac00-\ud7a3]")
 
 
-def _svg(draw: Draw) -> bytes:
-    """Thousands of dots would weigh megabytes as shapes, so they are a picture within the drawing."""
-
-    def lightly(canvas: Canvas) -> None:
-        draw(canvas)
-        panels: list[Any] = canvas.figure.axes
-        for axes in panels:
-            points = [len(line.get_xydata()) for line in axes.lines if line.get_marker() != "None"]
-            if sum(points) + sum(len(part.get_offsets()) for part in axes.collections) > MOST_POINTS:
-                for part in (*axes.lines, *axes.collections):
-                    part.set_rasterized(True)
-
-    return encoded(lightly, CHART, "svg")
-
-
-MEDIUM = Medium(_svg)
+MEDIUM = Medium(as_svg)
 
 
 def write(document: Document, path: Path) -> None:

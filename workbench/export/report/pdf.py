@@ -4,33 +4,20 @@ from __future__ import annotations
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workbench import __version__
-from workbench.core.figures.render import Draw, drawn
 from workbench.core.figures.style import LIGHT, styled
-from workbench.export.report.document import CHART, Document, Medium
+from workbench.export.report.charts import as_figure
+from workbench.export.report.document import Document, Medium
 from workbench.export.report.lettering import families
 from workbench.export.report.pages import HEIGHT, WIDTH, Box, Mark, Text, paginate
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 POINTS = 72  # To an inch.
 IMAGE_DPI = 200  # For the parts of a chart that are pictures, such as a heat map's cells.
 
 
-def _figure(draw: Draw) -> Figure:
-    """Laid out now, so that a chart that cannot be drawn fails before it has a place on a page."""
-    with drawn(draw, CHART) as canvas:
-        figure = canvas.figure
-        if engine := figure.get_layout_engine():
-            engine.execute(figure)
-        figure.set_layout_engine("none")
-        return figure
-
-
-MEDIUM = Medium(_figure)
+MEDIUM = Medium(as_figure)
 
 
 def write(document: Document, path: Path) -> None:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from workbench.core.figures.render import encoded
 from workbench.core.project import Project
 from workbench.core.workspace import Workspace
+from workbench.export.report.charts import as_png
 from workbench.export.report.compose import Exhibits, compose
-from workbench.export.report.document import CHART, Medium
+from workbench.export.report.document import Medium
 from workbench.export.report.pages import Pages, paginate
 
 
@@ -18,5 +18,5 @@ class Preview:
 
 
 def preview(workspace: Workspace, project: Project, known: Exhibits) -> Preview:
-    document = compose(workspace, project, Medium(lambda draw: encoded(draw, CHART, "png")), known)
+    document = compose(workspace, project, Medium(as_png), known)
     return Preview(paginate(document), document.left_out, known)

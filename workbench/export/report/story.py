@@ -37,6 +37,7 @@ class Story:
     run: Run | None
     warnings: Sequence[str] | None  # The profile's, where it could be made.
     gaps: Sequence[str]  # Sentences on the views that are left out.
+    why: str  # What the chosen model leans on.
 
     def tell(self, key: str) -> list[Block]:
         of_table = {
@@ -77,7 +78,7 @@ class Story:
             }
         yield Headline(headline)
         if run:
-            yield Paragraph(" ".join(_result(run)))
+            yield Paragraph(" ".join([*_result(run), self.why]).strip())
             if run.verdict:
                 yield Paragraph(run.verdict)
             yield from (Paragraph(doubt, "warning") for doubt in _doubts(run)[:MOST_DOUBTS])
