@@ -15,13 +15,12 @@ MOST_ROWS_FOR_KERNEL, MOST_ROWS_FOR_NEIGHBOURS = {"classification": 3000, "regre
 
 def usual_models(task: Task, rows: int, skewed: bool = False) -> tuple[Model, ...]:
     """Unlike models, because a blend gains most from those that err in different places."""
-    models: list[Model] = [Baseline(), Linear()]
+    models: list[Model] = [Baseline(), DecisionTree(), Linear()]
     if task == "classification":
         models += [Ridge(alpha=10, tame=True), Discriminant(), NaiveBayes()]
     else:
         models += [Ridge(tame=True, log_target=skewed), Lasso(), ElasticNet()]
     models += [
-        DecisionTree(),
         LightGBM(),
         LightGBM(name="LightGBM, logarithmic", subsample=0.8, log_target=True)
         if skewed
