@@ -17,6 +17,7 @@ from workbench.core.models.base import Setting
 from workbench.core.notes import Note
 from workbench.core.schema import schema_of
 from workbench.core.steps.base import Task
+from workbench.core.steps.feature import require_inputs
 from workbench.core.table import Table
 from workbench.core.words import count, quoted
 
@@ -79,6 +80,7 @@ def plan_for(frame: pd.DataFrame, table: Table, experiment: Experiment) -> tuple
         raise Refusal("Choose the target: the column to predict.")
     by = experiment.by if experiment.split in ("group", "time") else ""
     require(frame, [experiment.target, *experiment.ignore, *filter(None, [by])])
+    require_inputs(table.active_features, frame.columns)
     target = frame[experiment.target]
     task = experiment.task or likely_task(schema_of(target.to_frame()).columns[0])
     classes = _classes(target, task)
