@@ -38,14 +38,14 @@ def test_choosing_comparing_tuning_and_the_test_set(analyst, tmp_path):
     assert results.board.horizontalHeaderItem(3).text() == "Test"
 
     analyst.tab("Tune one model")
-    analyst.choose("Model", "Decision tree")
+    analyst.choose("Model", "Decision tree (2)")
     analyst.choose("Search", "Random")
     analyst.type("Trials", "2000")
     analyst.click("Tune", wait=False)
     analyst.until(lambda: session.running and len(session.running.trials) >= 8 and analyst.page.pane.shown)
     analyst.click("Cancel")
     tuned = session.project.run
-    assert tuned.chosen == "Decision tree, tuned"
+    assert tuned.chosen == "Decision tree (2), tuned"
     assert tuned.score() == max(trial.score for trial in tuned.trials)
     analyst.tab("Two settings")
     assert analyst.page.pane.shown.picture

@@ -54,7 +54,7 @@ def test_a_search_is_the_same_on_any_cores(workspace, run, method, monkeypatch):
 def test_the_best_so_far_can_be_used_at_every_trial(workspace, run, monkeypatch):
     def use(report):
         assert len(Trained(type(workspace)(workspace.store), report.partial).stored["names"]) == len(run.board) + 1
-        seen.append(report.partial.score())
+        seen.append(report.partial.score("Decision tree, tuned"))
 
     seen = []
     monkeypatch.setattr(progress, "listeners", [use])
@@ -74,6 +74,12 @@ def test_the_best_so_far_can_be_used_at_every_trial(workspace, run, monkeypatch)
 def test_bad_ranges_are_refused(workspace, run, ranges, cause):
     with pytest.raises(Refusal, match=cause):
         tune(workspace, run, Search(model="Decision tree", ranges=ranges))
+
+
+def test_a_search_that_gains_nothing_changes_no_choice(workspace, run):
+    worse = Search(model="Nearest neighbours", method="grid", ranges=(Range(setting="n_neighbors", values=(1,)),))
+    tuned = tune(workspace, run, worse)
+    assert (tuned.chosen, tuned.notes[0].topic) == (run.chosen, "no_gain")
 
 
 def test_auto_tune_tries_every_family_and_ends_with_an_ensemble(workspace, run):

@@ -25,6 +25,7 @@ from workbench.core.workspace import Workspace
 
 BATCH = 4  # Trials that run together. It does not depend on the cores, so that the result does not either.
 EDGE = 0.04
+NO_GAIN = "No trial beat the settings that the model already had, so the chosen model stays as it was."
 
 
 def tune(workspace: Workspace, before: Run, search: Search) -> Run:
@@ -36,7 +37,7 @@ def tune(workspace: Workspace, before: Run, search: Search) -> Run:
         raise Refusal("There is nothing to tune. Add a range.")
     sampler, started = Sampler(search, space, known, setting.seed), time.monotonic()
     fresh = before.but(id=new_id(), title=f"Tune {search.model}", chosen=None, trials=(), revealed=(), test_scores={})
-    notes = tuple(note for note in before.notes if note.topic not in ("edge", "rerun"))
+    notes = tuple(note for note in before.notes if note.topic not in ("edge", "no_gain", "rerun"))
     with training(trained.problem) as trainer:
         board = Board(workspace, fresh.but(notes=notes), trainer)
         board.answers = {standing.name: trained.predictions(standing.name).answers for standing in before.scored}
@@ -49,8 +50,10 @@ def tune(workspace: Workspace, before: Run, search: Search) -> Run:
                 sampler.tell(gain := None if trial.score is None else trial.score * sign)
                 if gain is not None and gain > best:
                     best = gain
-                    board.run = board.put(entry).but(notes=(*_edges(values, space, known), *notes))
-                    settled = board.settle(name)
+                    gained = gain >= (before.score(search.model) or 0) * sign
+                    news = _edges(values, space, known) if gained else [Note(topic="no_gain", message=NO_GAIN)]
+                    board.run = board.put(entry).but(notes=(*news, *notes))
+                    settled = board.settle(name if gained else before.chosen)
                 shown = (settled or board.run).but(trials=tuple(trials))
                 progress.report(f"Tuning: trial {len(trials)} of {sampler.trials}", len(trials), sampler.trials, shown)
     if settled is None:

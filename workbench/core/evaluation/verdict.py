@@ -69,7 +69,7 @@ def _ties(gaps: np.ndarray, lead: float) -> bool:
     """Within two standard errors, widened because folds share their training rows (Nadeau and Bengio)."""
     folds = len(gaps)
     error = gaps.std(ddof=1) * (1 / folds + 1 / (folds - 1)) ** 0.5 if folds > 1 else 0
-    return bool(gaps.mean() <= max(2 * error, lead * 0.005))
+    return bool(gaps.mean() <= max(min(2 * error, lead * 0.05), lead * 0.005))  # Being erratic is no way to tie.
 
 
 def _luck(run: Run, problem: Problem, answers: Mapping[str, np.ndarray], best: Standing, baseline: Standing) -> float:

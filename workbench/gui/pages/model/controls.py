@@ -68,6 +68,7 @@ class Controls(QWidget):
         self._tune.setEnabled(not why_not and idle)
 
     def _start(self, budget: int | None) -> None:
+        self.tabs.setFocus()  # Or it would move on from the disabled button into the budget.
         self.session.compare(self.session.project.experiment.but(budget=budget))
         if budget:
             self.searching.emit()
