@@ -14,7 +14,8 @@ def quantiles(ordered: np.ndarray, shares: Sequence[float]) -> list[float]:
     for share in shares:
         below, part = divmod(share * (len(ordered) - 1), 1)
         low, high = float(ordered[int(below)]), float(ordered[int(below) + (part > 0)])
-        found.append(low if low == high else low * (1 - part) + high * part)
+        half = high / 2 - low / 2  # The whole distance may overflow.
+        found.append(low + half * (2 * part) if part < 0.5 else high - half * (2 - 2 * part))
     return found
 
 

@@ -33,7 +33,7 @@ class AnalysesPage(Page):
         self.model.setAccessibleName("Model")
         self._heading, self._about, self._stale = label(role="heading"), label(role="faint"), Notes(session.apply)
         self._models = frame(column(label("Model", "faint"), self.model, spacing=2))
-        self._add = button("Add to report", lambda: session.add_to_report(self.pane.view) if self.pane.view else None)
+        self._add = button("Add to report", self._add_to_report)
         self._options = options_panel((scrolled(self._heading, self._about, self._models, self.form), 1), self._add)
         self.setLayout(row(self.menu, (column(self._stale, (self.pane, 1)), 1), self._options, spacing=12))
         self.menu.currentRowChanged.connect(self._choose)
@@ -103,6 +103,10 @@ class AnalysesPage(Page):
     def _choose(self, place: int) -> None:
         if place >= 0 and (kind := self._listed[place]):
             self.session.show(self._last([kind]).fill(self.session.scope()))
+
+    def _add_to_report(self) -> None:
+        if self.pane.view:
+            self.session.add_to_report(self.pane.view, tables=self.pane.table_title is not None)
 
     def _drag(self, name: str, value: float) -> None:
         hint = self.form.spec.hints()[name]

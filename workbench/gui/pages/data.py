@@ -181,7 +181,7 @@ class DataPage(Page):
     def _add_to_report(self) -> None:
         chosen = vars(self.browse) | ({"part": "head"} if self.browse.part == "all" else {})
         if view := self.session.view(SomeRows(**chosen)):
-            self.session.add_to_report(view)
+            self.session.add_to_report(view, tables=True)
 
 
 def _types(state: TableState) -> list[tuple[str, str]]:

@@ -214,7 +214,7 @@ class ViewPane(QWidget):
         self.arrived.emit()
 
     @property
-    def _table_title(self) -> str | None:
+    def table_title(self) -> str | None:
         """The table that is showing, if one is."""
         on_chart = self.shown and self.shown.picture and self.tabs.currentIndex() == 0
         return self._titles[self.tabs.currentIndex()] if self._titles and not on_chart else None
@@ -222,7 +222,7 @@ class ViewPane(QWidget):
     def _show_tab(self) -> None:
         if not self.shown:
             return
-        if title := self._table_title:
+        if title := self.table_title:
             self.grid.show_table(self.shown.tables[title])
             shape = Qt.CursorShape.PointingHandCursor if title in self.shown.leading else Qt.CursorShape.ArrowCursor
             self.grid.viewport().setCursor(shape)
@@ -232,8 +232,8 @@ class ViewPane(QWidget):
         self.figure.settle()
 
     def _row_clicked(self) -> None:
-        if self.shown and self.grid.cells and self._table_title in self.shown.leading:
-            self._follow(Click(self.grid.cells.position(self.grid.currentIndex().row()), table=self._table_title))
+        if self.shown and self.grid.cells and self.table_title in self.shown.leading:
+            self._follow(Click(self.grid.cells.position(self.grid.currentIndex().row()), table=self.table_title))
 
     def _follow(self, click: Click) -> None:
         def arrive(found: Destination) -> None:
@@ -253,7 +253,7 @@ class ViewPane(QWidget):
 
     def _save_table(self) -> None:
         if self.shown and self._shown_view:
-            title = self._table_title or next(iter(self.shown.tables))
+            title = self.table_title or next(iter(self.shown.tables))
             if path := dialogs.ask_to_save(self, "Save the table", self._stem(), TABLE_FORMATS):
                 self.session.write("Saving the table", views.save_table, self._shown_view[0], title, path=path)
 

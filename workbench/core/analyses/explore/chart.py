@@ -53,6 +53,11 @@ def measures(schema: Schema) -> list[str]:
     return [c.name for c in sorted((c for c in schema.columns if c.type == "number"), key=dullness)]
 
 
+def quantities(schema: Schema) -> list[str]:
+    """Number and date columns, those most worth a chart first."""
+    return sorted([*measures(schema), *schema.names("date")], key=lambda name: schema.by_name[name].distinct < 2)
+
+
 def labels(schema: Schema) -> list[str]:
     """All columns, those that best divide the rows into groups first."""
     order = sorted(schema.columns, key=lambda c: (c.distinct < 2, c.distinct > 60, c.type in ("number", "date")))

@@ -17,7 +17,7 @@ from workbench.core.analyses.explore.chart import (
     far_off_option,
     labels,
     measured_of,
-    measures,
+    quantities,
     split_of,
 )
 from workbench.core.analyses.explore.groups import Cell, Split
@@ -107,7 +107,7 @@ class Distribution(Chart):
     far_off: bool = far_off_option()
 
     def choices(self, scope: Scope) -> dict[str, Any]:
-        return {"column": chosen(self.column, [*measures(scope.schema), *scope.schema.names("date")])}
+        return {"column": chosen(self.column, quantities(scope.schema))}
 
     @classmethod
     def suits(cls, scope: Scope) -> bool:
@@ -206,7 +206,7 @@ class Boxes(Chart):
         return Distribution.suits(scope)
 
     def choices(self, scope: Scope) -> dict[str, Any]:
-        column = chosen(self.column, [*measures(scope.schema), *scope.schema.names("date")])
+        column = chosen(self.column, quantities(scope.schema))
         best = chosen("", labels(scope.schema), column)
         return {"column": column} | ({"by": best} if not self.column and best != column else {})
 

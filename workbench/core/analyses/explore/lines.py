@@ -89,7 +89,8 @@ class OverTime(Chart):
 
     def choices(self, scope: Scope) -> dict[str, Any]:
         schema, numbers = scope.schema, measures(scope.schema)
-        time = chosen(self.time, [*schema.names("date"), *sorted(numbers, key=lambda name: not TIME_NAME.search(name))])
+        times = [*schema.names("date"), *sorted(numbers, key=lambda name: not TIME_NAME.search(name))]
+        time = chosen(self.time, sorted(times, key=lambda name: schema.by_name[name].distinct < 2))
         kept = tuple(name for name in self.values if name in schema.names("number", "boolean"))
         return {"time": time, "values": kept if self.time else tuple(name for name in numbers if name != time)[:1]}
 
@@ -177,14 +178,19 @@ class OverTime(Chart):
 
 def _fitting(time: Measured) -> str:
     ordered = time.ordered
-    if not time.scale.dates or np.count_nonzero(np.diff(ordered)) < FITTING_POINTS:
+    if np.count_nonzero(np.diff(ordered)) < FITTING_POINTS * (1 if time.scale.dates else 4):
         return "each"
+    if not time.scale.dates:
+        return "interval"
     span = ordered[-1] - ordered[0]
     return next((name for name, length in LENGTHS.items() if span / length <= FITTING_POINTS), "year")
 
 
 def _periods(time: Measured, period: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Where each period that has rows starts and ends, and each row's period. Weeks start on Monday."""
+    if period == "interval":
+        edges = time.scale.edges(time.ordered, FITTING_POINTS)
+        return edges[:-1], edges[1:], np.searchsorted(edges[:-1], time.values[time.kept], "right") - 1
     codes, moments = pd.factorize(time.values[time.kept])
     starts = ends = moments
     if period != "each":

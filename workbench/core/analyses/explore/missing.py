@@ -1,4 +1,4 @@
-"""Where the gaps are: missingno's matrix, bar, heatmap and dendrogram."""
+"""Where the gaps are: a matrix, bars, a heatmap and a dendrogram, after missingno."""
 
 from __future__ import annotations
 
@@ -130,14 +130,10 @@ def together(gaps: Gaps, names: list[str]) -> np.ndarray:
 
 
 def _matrix(canvas: Canvas, gaps: Gaps, names: list[str]) -> None:
-    """missingno lays it out. Its picture, which drops gaps once rows outnumber pixels, gives way to one that cannot."""
-    import missingno
+    """Drawn in bands of rows, because a picture with more rows than pixels would lose single gaps."""
     from matplotlib.colors import to_rgb
 
     axes, total, colours = canvas.axes(y="Row"), len(gaps.rows), canvas.colours
-    size = min(9, max(6, canvas.size[0] * 0.55 / len(names)))
-    outline = pd.DataFrame(0, index=range(2), columns=[shorten(name, 20) for name in names])
-    missingno.matrix(outline, ax=axes, sparkline=False, labels=True, fontsize=size)
     _, (bottom, top) = canvas.zoom(axes) or (None, (total + 0.5, 0.5))
     first = int(np.clip(top - 0.5, 0, total - 1))
     last = int(np.clip(math.ceil(bottom - 0.5), first + 1, total))
@@ -147,15 +143,14 @@ def _matrix(canvas: Canvas, gaps: Gaps, names: list[str]) -> None:
     )
     least = 0.7 - 0.6 * (shares > 0).mean(axis=0)  # A rare gap stands out, and common ones show their true share.
     blank = np.where(shares > 0, least + (1 - least) * shares, 0)[..., None]
-    axes.images[0].set(
-        data=((1 - blank) * to_rgb(colours.nth(0)) + blank * to_rgb(colours.paper)).clip(0, 1),
-        extent=(-0.5, len(names) - 0.5, last + 0.5, first + 0.5),
-    )
+    pixels = ((1 - blank) * to_rgb(colours.nth(0)) + blank * to_rgb(colours.paper)).clip(0, 1)
+    axes.imshow(pixels, extent=(-0.5, len(names) - 0.5, last + 0.5, first + 0.5), aspect="auto", interpolation="none")
+    axes.vlines(np.arange(1, len(names)) - 0.5, 0, total + 1, color=colours.paper, lw=1.5)
+    shapes.label_columns(canvas, axes, names, 0.85)
+    axes.spines[:].set_visible(False)
     ticks = np.unique(np.linspace(first + 1, last, 6).round().astype(int))
     axes.set_yticks(ticks, [f"{gaps.rows[tick - 1] + 1:,}" for tick in ticks], fontsize=9)
     axes.set(xlim=(-0.5, len(names) - 0.5), ylim=(total + 0.5, 0.5))
-    for line in axes.lines:
-        line.set_color(colours.paper)
     for place, name in enumerate(names):
         canvas.mark(axes, (place - 0.5, place + 0.5), (0, total + 1), *gaps.part(name))
 

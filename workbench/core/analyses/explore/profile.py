@@ -27,7 +27,9 @@ BY_TYPE = {"Numbers": ("number",), "Labels": ("category", "text"), "Dates": ("da
 
 
 def profile_in(subject: Subject) -> TableProfile:
-    return subject.remember("profile", lambda: profile_of(subject.frame))
+    profile = subject.remember("profile", lambda: profile_of(subject.frame))
+    subject.remember("associations", lambda: profile.associations)  # The views of relations need not find them again.
+    return profile
 
 
 def _pages(_values: Values, scope: Scope) -> dict[int, str]:

@@ -19,7 +19,7 @@ from workbench.core.spec import option
 from workbench.core.words import count, listing, shorten, unused
 
 MOST_MAPPED, MOST_BARS, MOST_LISTED = 30, 15, 500
-MOST_RERANKED = 1_500_000  # Rows times pairs. With gaps, every pair has ranks of its own.
+MOST_RERANKED = 600_000  # Rows times pairs. With gaps, every pair has ranks of its own.
 NOTHING = "There is nothing to compare: that takes two columns that vary, and a few rows."
 
 

@@ -17,6 +17,7 @@ from workbench.core.analyses.explore.chart import (
     far_off_option,
     measured_of,
     measures,
+    quantities,
     split_of,
 )
 from workbench.core.analyses.explore.distribution import Distribution
@@ -109,7 +110,7 @@ class Scatter(Chart):
         return len(scope.schema.names("number", "date")) > 1
 
     def choices(self, scope: Scope) -> dict[str, Any]:
-        ranked = [*measures(scope.schema), *scope.schema.names("date")]
+        ranked = quantities(scope.schema)
         y = self.y if self.y in ranked else scope.target if scope.target in ranked else ""
         x = chosen(self.x, ranked, y or "")
         return {"x": x, "y": chosen(y or "", ranked, x)}
