@@ -33,4 +33,5 @@ class RowsDialog(QDialog):
             keep.clicked.connect(self.close)
             buttons.insertWidget(0, keep)
         heading = " · ".join(filter(None, [count(len(found.positions), "row"), found.title]))
-        self.setLayout(column(label(heading, "strong"), (self.grid, 1), buttons, margin=12))
+        head = row((label(heading, "strong"), 1), label("The headers describe the whole table.", "faint", wrap=False))
+        self.setLayout(column(head, (self.grid, 1), buttons, margin=12))

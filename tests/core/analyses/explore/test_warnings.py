@@ -27,6 +27,7 @@ FAULTS = {
     "spelling": lambda t: t.assign(bad=["Seoul", "Seoul", "seoul", "부산 시", "부산시"] * 40),
     "infinite": lambda t: t.assign(bad=[np.inf, -np.inf, *t.income[:1:-1]]),
     "far_off": lambda t: t.assign(bad=[1e15, *t.income[:0:-1]]),
+    "imbalanced": lambda t: t.assign(bad=["a"] * 195 + ["b"] * 5),
     "duplicates": lambda t: pd.concat([t, t.head(3)]),
     "wide": lambda t: t.assign(**{f"{2020 + n}년": np.roll(t.income, 7 * n + 7) for n in range(5)}),
 }
@@ -56,6 +57,11 @@ def test_the_commoner_spelling_wins(workspace, table_of):
 def test_no_button_drops_the_target(workspace, table_of):
     table = table_of(FAULTS["alike"](clean()))
     assert warnings_of(workspace, table, target="bad")[0].actions[0].change.columns == ("income",)
+
+
+def test_an_imbalanced_target_is_balanced(workspace, table_of):
+    table = table_of(FAULTS["imbalanced"](clean()))
+    assert warnings_of(workspace, table, target="bad")[0].actions[0].change.label == "Balance classes"
 
 
 def test_the_most_important_come_first(workspace, table_of):

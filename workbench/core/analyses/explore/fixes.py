@@ -11,7 +11,7 @@ from workbench.core.notes import Action, Note
 from workbench.core.profile.columns import ColumnProfile
 from workbench.core.profile.table import TableProfile
 from workbench.core.spec import Spec
-from workbench.core.steps.feature.impute import Impute
+from workbench.core.steps.feature import Balance, Impute, MergeRare
 from workbench.core.steps.table import (
     BlankValues,
     CleanText,
@@ -62,6 +62,12 @@ def _fixes(note: Note, columns: list[ColumnProfile], target: str | None, width: 
     elif note.topic == "skewed":
         yield from _unskewed([column for column in columns if column.name != target])
     elif note.topic == "imbalanced":
+        if target in note.columns:
+            yield "Balance it for training", Balance()
+        if many := tuple(c.name for c in columns if c.name != target and c.type == "category" and c.distinct > 2):
+            yield "Merge rare labels for models", MergeRare(columns=many, percent=5)
+        elif 0 < len(others) < width:
+            yield f"Drop {_named(others)}", DropColumns(columns=others)
         yield "See the counts", Counts(column=target if target in note.columns else note.columns[0])
     elif note.topic == "missing":
         if fillable := tuple(c.name for c in columns if c.name != target and c.type not in ("date", "text")):

@@ -154,7 +154,7 @@ class OverTime(Chart):
         colours = split.by[1].colours(canvas.colours) if self.colour else map(canvas.colours.nth, range(len(series)))
         for heights, thin, colour in zip(series, lines.thin[:, panel].reshape(series.shape), colours, strict=True):
             axes.plot(starts[thin], heights[thin], "o", color=colour, mfc="none", ms=4.5)
-            x, y = _broken(starts, np.where(thin, np.nan, heights))
+            x, y = _broken(starts, np.where(thin, np.nan, heights), 1.6 if LENGTHS.get(lines.period, 0) > 1 else 4.5)
             gaps = np.isnan(np.pad(y, 1, constant_values=np.nan))
             dotted = None if len(starts) <= 60 else (gaps[:-2] & gaps[2:]).tolist()
             axes.plot(x, y, "o-", color=colour, markevery=dotted, ms=3.6, mew=0, lw=1.8 if len(starts) <= 300 else 1)
@@ -209,12 +209,12 @@ def _periods(time: Measured, period: str) -> tuple[np.ndarray, np.ndarray, np.nd
     return starts, ends[first], places[codes]
 
 
-def _broken(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A line steps over a weekend, and breaks at a stretch with no values."""
+def _broken(x: np.ndarray, y: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
+    """The line, broken where it would span over `reach` usual steps. That lets days step over a weekend."""
     x, y = x[~np.isnan(y)], y[~np.isnan(y)]
     steps = np.diff(x)
     long = (
-        np.flatnonzero(steps > max(4.5 * np.median(steps), (x[-1] - x[0]) / 200)) + 1
+        np.flatnonzero(steps > max(reach * np.median(steps), (x[-1] - x[0]) / 200)) + 1
         if len(steps)
         else steps.astype(int)
     )
