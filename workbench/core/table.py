@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from pydantic import Field, ValidationInfo, field_validator
@@ -36,6 +37,11 @@ class Table(Spec):
     @property
     def key(self) -> str:
         """Names the rows and columns after the table steps."""
+        return self._key
+
+    @cached_property
+    def _key(self) -> str:
+        """Private, which keeps it out of the spec's fields."""
         return key_of(self.source.id, self.steps) if self.steps else self.source.id
 
     @property

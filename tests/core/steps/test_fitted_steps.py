@@ -139,5 +139,5 @@ def test_all_of_a_prepared_table_is_learned_whatever_follows(workspace, table_of
     assert frame.index.is_unique
     table = table.with_step(Rename(column="age", to="years")).with_step(Formula(formula="years * 2"))
     assert workspace.learned_columns(table) == set(workspace.whole_frame(table))
-    with pytest.raises(Refusal, match="all of its rows"):
+    with pytest.raises(Refusal, match="would flatter"):
         compare(workspace, table, Experiment(target="left", keep=("years",)))

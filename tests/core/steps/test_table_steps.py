@@ -92,6 +92,16 @@ def test_numbers_become_the_same_labels_with_or_without_gaps(run):
         assert values(run(steps.Retype(columns=("x",)), frame_of(x=numbers))[0].x)[:2] == ["1", "20"]
 
 
+@pytest.mark.parametrize("keep", ["first", "last"])
+def test_duplicates_in_a_wide_table(run, keep):
+    frame = pd.concat(
+        [customers(30), customers(30)[5:15].assign(visits=[99] * 5 + list(customers(30).visits[10:15]))],
+        ignore_index=True,
+    )
+    after, said = run(steps.DropDuplicates(keep=keep), frame)
+    assert (list(after.index), said) == (list(frame.drop_duplicates(keep=keep).index), "Dropped 5 rows.")
+
+
 def test_replace(run):
     def replace(frame, **pairs):
         pairs = tuple(steps.Replacement(old=old.strip("_"), new=new) for old, new in pairs.items())
@@ -256,8 +266,9 @@ def test_formula(run, formula, expected):
         ("unit price", r"Put [ ]"),
         ("if(x, 1)", "Write it as"),
         ("y", "no column “y”"),
+        ("days(t, t)", "needs dates"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_formula_refusals(run, formula, cause):
     assert cause in run(steps.Formula(formula=formula), frame_of(x=[1], t=["a"]))[1]

@@ -17,7 +17,6 @@ from workbench.core.lazy import np, pd
 from workbench.core.steps.base import TableStep
 from workbench.core.steps.feature import FitOnAllRows
 from workbench.core.steps.table import EditCell
-from workbench.core.steps.table.parts import only_columns
 from workbench.core.steps.table.rows import SHOWN_ROWS
 from workbench.core.steps.table.shapes import require_room
 from workbench.core.store import Bundle
@@ -56,7 +55,7 @@ def _chart(pairs: Sequence[Pair], before: pd.DataFrame, after: pd.DataFrame) -> 
 def _rows(frame: pd.DataFrame, pairs: Sequence[Pair], start: int = 0) -> pd.DataFrame:
     """Some rows, with the columns that matter to the step first."""
     names = dict.fromkeys([*(name for pair in pairs for name in pair if name in frame.columns), *frame.columns])
-    return only_columns(frame, [str(name) for name in names][:SHOWN_COLUMNS]).iloc[start : start + SHOWN_ROWS]
+    return frame.iloc[start : start + SHOWN_ROWS][list(names)[:SHOWN_COLUMNS]]
 
 
 class TableStepPreview(Preview):

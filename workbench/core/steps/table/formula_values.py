@@ -8,9 +8,9 @@ from typing import Any
 
 from workbench.core.errors import Refusal
 from workbench.core.frames import type_of
-from workbench.core.lazy import np, pd
+from workbench.core.lazy import np, pa, pc, pd
 from workbench.core.steps.table.dates import date_part
-from workbench.core.steps.table.parts import TEXT, as_floats, as_text, with_columns
+from workbench.core.steps.table.parts import TEXT, as_category, as_floats, as_text, with_columns
 from workbench.core.steps.table.retype import in_type
 
 ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "mod", "^": "power"}
@@ -23,7 +23,7 @@ COMPARED = {"=": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 def add_formula(table: pd.DataFrame, name: str, tree: Any) -> pd.DataFrame:
     with np.errstate(all="ignore"):
         values = formula_value(table, tree)
-    return with_columns(table, {name: values.astype("category") if picks_labels(table, tree) else values})
+    return with_columns(table, {name: as_category(values) if picks_labels(table, tree) else values})
 
 
 def picks_labels(table: pd.DataFrame, tree: Any) -> bool:
@@ -81,12 +81,27 @@ def alike(use: str, values: list[pd.Series]) -> list[pd.Series]:
     """Operands in one type. Beside a date, text in quotes is read as a date."""
     types = [type_of(value) for value in values if value.count()] or [type_of(values[0])]
     wanted = "date" if "date" in types else "number" if "number" in types else types[0]
-    if wanted == "date":
-        dates = [in_type(value, "date") if type_of(value) == "text" else value for value in values]
-        if any(date.count() < value.count() for date, value in zip(dates, values, strict=True)):
-            raise Refusal('Write a date as "2024-01-31".')
-        values = [needing("date", use, date).astype("datetime64[us]") for date in dates]
-    return [needing(wanted, use, value) for value in values]
+    return as_dates(use, values) if wanted == "date" else [needing(wanted, use, value) for value in values]
+
+
+def as_dates(use: str, values: list[pd.Series]) -> list[pd.Series]:
+    dates = [in_type(value, "date") if type_of(value) == "text" else value for value in values]
+    if any(date.count() < value.count() for date, value in zip(dates, values, strict=True)):
+        raise Refusal(f'“{use}” needs dates there. Write one as "2024-01-31", or change the column\'s type first.')
+    return [needing("date", use, date).astype("datetime64[us]") for date in dates]
+
+
+def either(test: pd.Series, then: pd.Series, otherwise: pd.Series) -> pd.Series:
+    """Arrow does this far more quickly than pandas, above all for text."""
+    if type_of(then) == "number":
+        then, otherwise = then.astype(float), otherwise.astype(float)
+    chosen = pc.if_else(*(pa.array(part, from_pandas=True) for part in (test, then, otherwise)))
+    if then.dtype.kind in "fM":
+        return pd.Series(chosen.to_numpy(zero_copy_only=False), index=test.index)
+    return pd.Series(
+        pd.array(chosen, dtype=TEXT) if type_of(then) == "text" else pd.BooleanDtype().__from_arrow__(chosen),
+        index=test.index,
+    )
 
 
 def calculated(function: str, use: str, values: list[pd.Series]) -> pd.Series:
@@ -101,7 +116,7 @@ def calculated(function: str, use: str, values: list[pd.Series]) -> pd.Series:
 def combined(head: str, values: list[pd.Series]) -> pd.Series:
     first, dated = values[0], [type_of(value) == "date" for value in values]
     if head == "days" or (head == "-" and dated[0] and type_of(values[1]) != "number"):
-        earlier, later = alike(head, [in_type(first, "date"), values[1]] if head == "days" else values[::-1])
+        earlier, later = as_dates(head, values if head == "days" else values[::-1])
         return (later - earlier).dt.total_seconds().rename(None) / 86_400
     if head in ("+", "-") and dated[0]:
         days = needing("number", head, values[1])
@@ -118,13 +133,9 @@ def combined(head: str, values: list[pd.Series]) -> pd.Series:
         truths = [needing("boolean", head, value).astype("boolean") for value in values]
         return ~truths[0] if head == "not" else getattr(operator, f"{head}_")(*truths)
     if head == "if":
-        test, (then, otherwise) = needing("boolean", head, first), alike(head, values[1:])
-        if type_of(then) == "number":
-            then, otherwise = then.astype(float), otherwise.astype(float)
-        return then.where(test.to_numpy(bool, na_value=False), otherwise).mask(test.isna()).rename(None)
+        return either(needing("boolean", head, first), *alike(head, values[1:]))
     if head == "fill":
-        value, instead = alike(head, values)
-        return value.where(value.notna(), instead)
+        return either(first.notna(), *alike(head, values))
     if head == "ismissing":
         return first.isna().astype("boolean")
     if head in OF_A_DATE:

@@ -12,7 +12,7 @@ from workbench.core.lazy import np, pd
 from workbench.core.scope import Scope, columns
 from workbench.core.spec import Spec, Values, option
 from workbench.core.steps.base import TableStep
-from workbench.core.steps.table.parts import as_floats, in_label_order
+from workbench.core.steps.table.parts import as_floats, group_codes, only_columns
 from workbench.core.steps.table.shapes import OneColumnStep, require_room, suited
 from workbench.core.words import count, listing, unused
 
@@ -98,16 +98,13 @@ class Aggregate(TableStep):
 def summarised(column: pd.Series, keys: Any, function: str) -> pd.Series:
     if column.dtype.kind == "b" and function not in ("first", "last"):
         column = pd.Series(as_floats(column), index=column.index)
-    groups = column.groupby(keys, observed=True, dropna=False)
+    groups = column.groupby(keys, observed=False)
     values = groups.sum(min_count=1) if function == "sum" else getattr(groups, function)()  # No values have no sum.
     return values.astype("int64") if function in ("size", "count", "nunique") else values
 
 
 def aggregate(table: pd.DataFrame, by: list[str], made: dict[str, tuple[str, str]]) -> pd.DataFrame:
-    grouper = table.groupby([in_label_order(table[name]) for name in by], observed=True, dropna=False)
-    codes = grouper.ngroup().to_numpy()
-    first = np.zeros(grouper.ngroups, dtype=int)
-    first[codes] = np.arange(len(codes))
+    codes, first = group_codes(table, by)
     groups = pd.Categorical.from_codes(codes, pd.RangeIndex(len(first)))
     parts = {name: table[name].take(first) for name in by}
     parts |= {new: summarised(table[name], groups, function) for new, (name, function) in made.items()}
@@ -146,7 +143,7 @@ class TimeSteps(OneColumnStep):
         length = self.every * (MONTHS | SECONDS)[self.unit]
         seconds = dates.max().timestamp() - dates.min().timestamp()
         steps = seconds / length / (30 * 86_400 if monthly else 1) + 1
-        groups = frame.groupby(by, observed=True, dropna=False).ngroups if by else 1
+        groups = len(group_codes(frame, by)[1]) if by else 1
         cause = f"“{self.column}” runs from {dates.min():%Y-%m-%d} to {dates.max():%Y-%m-%d}. Choose longer steps."
         require_room(steps * groups, 2 * (len(made) + len(by) + 1), cause)
         return call(in_time_steps, self.column, length, "M" if monthly else "s", by, made)
@@ -171,11 +168,8 @@ def in_time_steps(
         origin -= (origin // 86_400 + 3) % 7 * 86_400
     origin += (times.min() - origin) // length * length
     steps = (times - origin) // length
-    groups, keys = 0, pd.DataFrame(index=[0])
-    if by:
-        groups = table.groupby([in_label_order(table[key]) for key in by], observed=True, dropna=False).ngroup()
-        groups = groups.to_numpy()
-        keys = table[by].take(np.unique(groups, return_index=True)[1])
+    groups, first = group_codes(table, by)
+    keys = only_columns(table, by).take(first)
     every = np.arange((steps.max() + 1) * len(keys))
     result = keys.take(every % len(keys)).reset_index(drop=True)
     starts = (origin + every // len(keys) * length).astype(f"datetime64[{unit}]")

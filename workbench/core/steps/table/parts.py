@@ -74,8 +74,32 @@ def in_label_order(column: pd.Series) -> pd.Series:
     return column.cat.reorder_categories(labels[(labels if numbers.hasnans else numbers).argsort()])
 
 
+def group_codes(table: pd.DataFrame, by: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's group, numbered in the order of the keys with gaps last, and the place of one row of each group."""
+    codes, size = np.zeros(len(table), dtype=int), 1
+    for name in by:
+        column = in_label_order(table[name])
+        own, values = (
+            (column.array.codes, column.cat.categories)
+            if column.dtype == "category"
+            else pd.factorize(column, sort=True)
+        )
+        codes, size = (
+            codes * (len(values) + 1) + np.where(own < 0, len(values), own.astype(int)),
+            size * (len(values) + 1),
+        )
+        if size > len(table):
+            codes, used = pd.factorize(codes, sort=True)
+            size = len(used)
+    members = np.full(size, -1)
+    members[codes] = np.arange(len(codes))
+    return (np.cumsum(members >= 0) - 1)[codes], members[members >= 0]
+
+
 def stacked(parts: list[pd.Series]) -> pd.Series:
     """Columns end to end. Where their types differ, the result holds their words."""
+    if all(part.dtype == parts[0].dtype for part in parts):
+        return pd.concat(parts, ignore_index=True)
     known = [part for part in parts if part.count()] or parts[:1]
     if len(known) < len(parts):  # A column of nothing but gaps takes the type of the others.
         gaps = known[0].iloc[:0].reset_index(drop=True)
@@ -85,8 +109,6 @@ def stacked(parts: list[pd.Series]) -> pd.Series:
         return pd.concat(parts, ignore_index=True)
     if any(isinstance(part.dtype, pd.StringDtype) for part in parts):
         return pd.concat([as_text(part) for part in parts], ignore_index=True)
-    if all(part.dtype == parts[0].dtype for part in parts):
-        return pd.concat(parts, ignore_index=True)
     categories = [as_category(part).cat.as_unordered() for part in parts]
     return pd.Series(
         pd.api.types.union_categoricals([c.cat.set_categories(c.cat.categories.astype(object)) for c in categories])

@@ -14,7 +14,7 @@ from workbench.core.spec import option
 from workbench.core.steps.base import TableStep
 from workbench.core.steps.table.columns import drop_columns, free_name
 from workbench.core.steps.table.group import SUMMARIES, Measure, Summary, summarised
-from workbench.core.steps.table.parts import as_text, in_label_order, stacked, with_columns
+from workbench.core.steps.table.parts import as_text, group_codes, in_label_order, stacked, with_columns
 from workbench.core.steps.table.shapes import require_room, suited
 from workbench.core.words import count, listing, quoted, unused
 
@@ -108,7 +108,7 @@ class Pivot(TableStep):
         if width > MOST_PIVOTED:
             raise Refusal(f"A pivot makes at most {MOST_PIVOTED:,} columns, and {cause}")
         if len(frame) * width > 10_000_000:  # Only then is it worth counting the rows.
-            require_room(frame.groupby(list(self.rows), observed=True, dropna=False).ngroups, width, cause)
+            require_room(len(group_codes(frame, list(self.rows))[1]), width, cause)
         return call(pivot, list(self.rows), self.names_from, self.values_from, self.combine, self.zeros)
 
     def remarks(self, before: pd.DataFrame, after: pd.DataFrame, workspace: Workspace) -> Iterator[str]:
@@ -121,9 +121,9 @@ class Pivot(TableStep):
 def pivot(
     table: pd.DataFrame, rows: list[str], names_from: str, values_from: str, combine: str | None, zeros: bool
 ) -> pd.DataFrame:
-    row = table.groupby([in_label_order(table[name]) for name in rows], observed=True, dropna=False).ngroup().to_numpy()
+    row, first = group_codes(table, rows)
     column, labels = pd.factorize(in_label_order(table[names_from]), sort=True, use_na_sentinel=False)
-    height = int(row.max(initial=-1)) + 1
+    height = len(first)
     cells, values = column * height + row, table[values_from]
     if combine:
         values = summarised(values, cells, combine)
@@ -136,8 +136,6 @@ def pivot(
             f"{count(repeats, 'row')} share their {quoted([*rows, names_from])} with another row, so they would fall "
             "in one cell. Under “Where several rows meet”, choose how to combine them."
         )
-    first = np.zeros(height, dtype=int)
-    first[row] = np.arange(len(row))
     wide = {name: table[name].array.take(first) for name in rows}
     fill = 0 if zeros and values.dtype.kind in "iuf" else None
     source = values.to_numpy() if values.dtype.kind in "iuf" else values.array

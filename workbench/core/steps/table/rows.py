@@ -108,7 +108,12 @@ class DropDuplicates(RowsStep):
 
 
 def drop_duplicates(table: pd.DataFrame, names: list[str], keep: str | bool) -> pd.DataFrame:
-    repeats = table.duplicated(names or None, keep=keep).to_numpy(bool)
+    compared = only_columns(table, names) if names else table
+    repeats = np.ones(len(table), dtype=bool)
+    if compared.shape[1] > 6:  # A few number columns usually tell most rows apart, at a fraction of the cost.
+        telling = sorted(compared.columns, key=lambda name: compared[name].dtype.kind != "f")[:2]
+        repeats = only_columns(table, telling).duplicated(keep=False).to_numpy(bool, copy=True)
+    repeats[repeats.copy()] = (compared if repeats.all() else compared[repeats]).duplicated(keep=keep)
     return table[~repeats] if repeats.any() else table
 
 
