@@ -119,7 +119,8 @@ def test_rows_with_no_target_and_drift(workspace, table_of, tmp_path):
     studied.marks(view)
     assert finding.tables["Differences"]["Column"].tolist() == ["visits"]
     scored = studied.find(view.same_rows(ScoreRows))
-    area = roc_auc_score(new.left == "yes", scored.tables["Predictions"]["probability_yes"])
+    scored.actions[0].change.write(workspace, tmp_path / "out.csv")
+    area = roc_auc_score(new.left == "yes", pd.read_csv(tmp_path / "out.csv")["probability_yes"])
     assert finding.tables["Scores"].set_index("Metric")["New rows"]["ROC AUC"] == approx(area)
     with pytest.raises(Refusal, match="being scored"):
         scored.actions[0].change.write(workspace, tmp_path / "new.csv")

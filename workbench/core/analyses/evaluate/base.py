@@ -109,7 +109,7 @@ def legible(table: pd.DataFrame) -> pd.DataFrame:
     rounded = table.copy()
     for name, column in table.select_dtypes(float).items():
         if 0 < (size := column.abs().max()) < np.inf:
-            rounded[name] = column.round(max(2, 3 - int(np.floor(np.log10(size)))))
+            rounded[name] = column.round(max(2, 4 - int(np.ceil(np.log10(size)))))
     return rounded
 
 

@@ -120,8 +120,9 @@ class Importance(ModelView):
             lead = Lead(change=PartialDependence(column=name)) if name in plotted else None
             return f"{name}: {number(table['Importance'][row])}{spread}", lead
 
-        labels = table["Column"].tolist()
-        bars(canvas, canvas.axes(measure), labels, table["Importance"].round(12), part, write=lambda v: number(v, 2))
+        labels, values = table["Column"].tolist(), table["Importance"].round(12)
+        decimals = max(0, 3 - int(np.ceil(np.log10(values.abs().max() if values.any() else 1))))
+        bars(canvas, canvas.axes(measure), labels, values, part, write=lambda value: f"{value:z,.{decimals}f}")
 
 
 def _losses(names: list[str], losses: np.ndarray, metric: str, how: str) -> Bundle:

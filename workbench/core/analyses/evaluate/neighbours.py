@@ -73,7 +73,8 @@ class NearestRows(RowView):
         return Finding(summary, basis, chart, {"Neighbours": table}, raw=frozenset(["Neighbours"]), notes=asked.notes)
 
     def draw(self, chart: Around, canvas: Canvas) -> None:
-        axes, colours, classes, at = canvas.axes(grid="both"), canvas.colours, chart.plan.classes, []
+        axes, colours, classes = canvas.axes(grid="both"), canvas.colours, chart.plan.classes
+        at: list[np.ndarray] = []
         for (_, column), direction in zip(chart.rows.items(), "xy", strict=False):
             along(axes, grid := grid_of(column, 2), direction)
             at.append(dot_places(column, grid, np.random.default_rng(len(at))))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from workbench.core.analyses.base import Finding
-from workbench.core.analyses.evaluate.base import USE, ModelView
+from workbench.core.analyses.evaluate.base import USE, ModelView, legible
 from workbench.core.analyses.evaluate.confusion import score_column
 from workbench.core.analyses.evaluate.drawing import along, is_measured, places
 from workbench.core.analyses.subject import Subject
@@ -15,7 +15,7 @@ from workbench.core.differences import differences, differences_table, level_cou
 from workbench.core.errors import Refusal
 from workbench.core.evaluation.folds import encode_target, has_target
 from workbench.core.evaluation.intervals import USUAL_COVERAGE
-from workbench.core.evaluation.predict import SavePredictions, Scorer, apart_from, rows_to_score
+from workbench.core.evaluation.predict import UNSEEN, SavePredictions, Scorer, apart_from, rows_to_score
 from workbench.core.evaluation.trained import Trained, called
 from workbench.core.figures.canvas import Canvas
 from workbench.core.frames import names_of, sample, to_arrow, to_frame
@@ -92,7 +92,8 @@ class ScoreRows(NewRowsView):
             scorer, batches = Scorer(trained, self.coverage), rows_to_score(trained, path, self.reading)
             given, ready = next(batches)
             added = scorer.columns(ready[:PREVIEWED])
-            rows = pd.concat([added, apart_from(given[:PREVIEWED], added)], axis=1)
+            shown = legible(added if scorer.flagged else added.drop(columns=UNSEEN, errors="ignore"))
+            rows = pd.concat([shown, apart_from(given[:PREVIEWED], added)], axis=1)
             return {"rows": rows, "more": len(given) > PREVIEWED or any(True for _ in batches), "notes": scorer.notes()}
 
         found = self.from_rows(subject, preview, self.coverage)

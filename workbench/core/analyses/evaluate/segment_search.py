@@ -41,7 +41,7 @@ def weak_segments(X: pd.DataFrame, errors: np.ndarray) -> list[Segment]:
     left = np.ones(len(X), dtype=bool)
     while len(found) < MOST_SEGMENTS and left.sum() >= 2 * fewest:
         progress.report("Searching for weak segments", len(found), MOST_SEGMENTS)
-        chosen = _clearest(masks[:, left], errors[left], fewest, choices)
+        chosen = _clearest(masks.compress(left, axis=1), errors[left], fewest, choices)
         if not chosen:
             break
         inside = masks[chosen].all(axis=0)

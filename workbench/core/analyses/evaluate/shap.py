@@ -23,7 +23,7 @@ from workbench.core.spec import option
 from workbench.core.store import Bundle
 from workbench.core.words import count, number, quoted, shorten
 
-ANSWERS, CELLS = 60_000, 30_000_000  # What one view may ask of the model.
+ANSWERS, CELLS = 120_000, 30_000_000  # What one view may ask of the model.
 SUMMARY_PLAYERS, ROW_PLAYERS, DRAWN = 40, 150, 14
 
 
@@ -132,7 +132,7 @@ class Waterfall(RowView):
         trained, asked = subject.trained, self.asked(subject)
         found = subject.costly(
             (self.kind, trained.run.chosen, self.row, self.values),
-            lambda: _explained(subject, asked.row, asked.fold, ROW_PLAYERS, 0.3),
+            lambda: _explained(subject, asked.row, asked.fold, ROW_PLAYERS, 0.2),
         )
         answers = found["base"] + found["values"][0].sum(axis=0)
         code = code_of(trained.plan, self.about_class, int(answers.argmax()))
