@@ -61,8 +61,10 @@ def compose(workspace: Workspace, project: Project, medium: Medium, known: Exhib
     missed = [e for e in entries if e.key in left_out and (e.added or not exhibits[e.key].refused)]
     gaps = [f"“{entry.heading}” is left out. {left_out[entry.key]}" for entry in missed]
     warnings = None if known[keys["quality"]].failure else known[keys["quality"]].warnings
-    why = exhibits[Importance.kind].summary if Importance.kind in exhibits else ""
-    story = Story(workspace, project, table, current_run(project), warnings, gaps, why)
+    run = current_run(project)
+    explaining = (e for e in entries if e.view and e.view.run == run and isinstance(e.view.analysis, Importance))
+    why = next((exhibits[entry.key].summary for entry in explaining), "")
+    story = Story(workspace, project, table, run, warnings, gaps, why)
 
     def blocks(entry: Entry) -> list[Block]:
         if entry.note:

@@ -56,7 +56,7 @@ class Grid:
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     whole: tuple[int, int] | None = None  # The table's size, where this may be only a part of it.
-    raw: bool = False  # The analyst's own rows, which are never rounded.
+    raw: bool = False  # The analyst's own rows, whose numbers are shown as they were typed.
     scores: bool = False  # Each column shares its decimals, even where that rounds a small number to zero.
     folded: bool = False  # Left out of the pages, and opened with a click in a browser.
 
@@ -120,8 +120,10 @@ def _texts(cells: list[Any], exact: bool, scores: bool) -> list[str]:
             return "" if cell is None else shorten(cell, 400)
         if math.isinf(cell):
             return "∞" if cell > 0 else "-∞"
-        if exact:
-            return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+        if exact and isinstance(cell, int):
+            return str(cell)
+        if exact:  # Digits that run on were computed, not typed.
+            return typed if len(typed := f"{cell:.15g}") <= 14 else number(cell, 6)
         return number(cell) if decimals is None else f"{cell:z,.{decimals}f}"
 
     return list(map(text, cells))
