@@ -67,6 +67,13 @@ def test_views_share_a_clustering_and_names_stay_with_it(viewer):
     assert other.but(k=3).but(k=2).given_names == ("a", "b")
 
 
+def test_added_names_follow_their_clusters_to_other_rows(viewer):
+    step = viewer(blobs())(named(Clusters(), "young", "old", "rich")).actions[0].change
+    later = viewer(blobs((15, 30, 70), seed=1))
+    after = later.workspace.whole_frame(later.table.with_step(step))
+    assert after["Cluster"].tolist() == after["kind"].tolist()
+
+
 def test_choosing(viewer):
     look = viewer(blobs())
     for method in ("kmeans", "agglomerative", "mixture"):

@@ -8,7 +8,7 @@ from workbench.core.errors import Refusal
 
 
 def assert_same(finding, expected, order):
-    table = finding.tables["Coefficients"]
+    table = finding.tables["Coefficients"].drop(columns="Odds ratio", errors="ignore")
     wanted = np.column_stack([expected.params, expected.bse, expected.tvalues, expected.pvalues, expected.conf_int()])
     np.testing.assert_allclose(table.iloc[:, 1:7], wanted[order], rtol=1e-4, atol=1e-12)
     return dict(finding.tables["Fit"].to_numpy())

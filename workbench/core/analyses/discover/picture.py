@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from workbench.core.analyses.base import Analysis, Finding
-from workbench.core.analyses.discover.clusters.clustering import centres_of
-from workbench.core.analyses.discover.clusters.fitting import find_clusters
+from workbench.core.analyses.discover.clusters.fitting import centres_of, find_clusters
 from workbench.core.analyses.discover.matrix import some_rows
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal

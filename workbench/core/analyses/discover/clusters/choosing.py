@@ -11,7 +11,6 @@ from workbench.core.analyses.discover.clusters.clustering import (
     LINKAGES,
     SILHOUETTE_ROWS,
     ClusterView,
-    centres_of,
     method_settings,
     verdict,
 )
@@ -85,7 +84,7 @@ class HowMany(ClusterView):
                 codes = (
                     fitting.find_clusters(matrix, k=k, **settings).codes if tree is None else fitting.cut_tree(tree, k)
                 )
-            line["Inertia"] = centres_of(matrix, codes)[1]
+            line["Inertia"] = fitting.centres_of(matrix, codes)[1]
             if 1 < len(np.unique(codes[some])) < len(some):
                 line["Silhouette"] = silhouette_score(distances, codes[some], metric="precomputed")
             lines.append(line)

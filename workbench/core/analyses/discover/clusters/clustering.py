@@ -10,7 +10,7 @@ from pydantic import model_validator
 from workbench.core import progress
 from workbench.core.analyses.discover.adding import AddResult, Result
 from workbench.core.analyses.discover.clusters.describing import describe
-from workbench.core.analyses.discover.clusters.fitting import cluster_column, cluster_labels, find_clusters
+from workbench.core.analyses.discover.clusters.fitting import centres_of, cluster_column, cluster_labels, find_clusters
 from workbench.core.analyses.discover.inputs import Inputs
 from workbench.core.analyses.discover.matrix import some_rows
 from workbench.core.analyses.discover.plane import projection
@@ -97,7 +97,8 @@ class AddClusters(AddResult, Clustering):
 
     kind = "add_clusters"
     label = "Add clusters"
-    labels: tuple[str, ...] = option((), "Names", "Largest cluster first, with commas between.")
+    labels: tuple[str, ...] = option((), "Names", "In the order in which they were given, with commas between.")
+    anchors: dict[str, tuple[float, ...]] = {}  # Where the centres were when they were named, in each column's units.
 
     def source(self) -> str:
         clusters = f" ({count(self.k, 'cluster')})" if "k" in method_settings(dict(self)) else ""
@@ -105,7 +106,8 @@ class AddClusters(AddResult, Clustering):
 
     def result(self, frame: pd.DataFrame) -> Result:
         preparation = self.preparation(self.usable(frame, list(self.columns)))
-        return cluster_column, {"names": list(self.labels), "preparation": preparation, **method_settings(dict(self))}
+        naming = {"names": list(self.labels), "anchors": {name: list(at) for name, at in self.anchors.items()}}
+        return cluster_column, {**naming, "preparation": preparation, **method_settings(dict(self))}
 
 
 @dataclass(frozen=True)
@@ -162,8 +164,11 @@ class ClusterView(Sharing, NamedClustering):
         return found.bundle["positions"] if len(found.rows) < len(subject.frame) else slice(None)
 
     def adding(self, subject: Subject) -> Action:
-        chosen = tuple(self.chosen(subject))
-        return AddClusters.offer(self, subject.frame, ["Cluster"], columns=chosen, labels=self.given_names)
+        found, anchors = self.found(subject).bundle, {}
+        if self.given_names:
+            anchors = dict(zip(found["prepared"], found["places"][: len(self.given_names)].T.tolist(), strict=True))
+        naming = {"labels": self.given_names, "anchors": anchors}
+        return AddClusters.offer(self, subject.frame, ["Cluster"], columns=tuple(self.chosen(subject)), **naming)
 
     def _fit(self, subject: Subject) -> Bundle:
         progress.report("Finding clusters")
@@ -184,21 +189,13 @@ class ClusterView(Sharing, NamedClustering):
             "positions": prepared.positions if partial else prepared.positions[:0],
             "sizes": np.bincount(codes + 1)[1:].tolist(),
             "centres": centres,
+            "prepared": prepared.names,
+            "places": centres * prepared.spread + prepared.centre,
             "inertia": inertia,
             "silhouettes": widths,
             "radius": grouping.radius,
             "said": basis,
         }
-
-
-def centres_of(matrix: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, float]:
-    """Each cluster's mean, and the sum of squared distances from them. Noise counts in neither."""
-    shifted = codes.astype(np.intp) + 1
-    sizes = np.bincount(shifted)[1:, None]
-    centres = np.column_stack([np.bincount(shifted, column)[1:] for column in matrix.T]) / sizes
-    members = matrix if codes.min() >= 0 else matrix[codes >= 0]
-    squares = np.einsum("ij,ij->", members, members, dtype=float)
-    return centres, max(0.0, float(squares - (sizes * centres**2).sum()))
 
 
 def silhouettes(matrix: np.ndarray, codes: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import warnings
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.core.analyses.discover.matrix import prepared_matrix, some_rows
+from workbench.core.analyses.discover.matrix import Prepared, prepared_matrix, some_rows
 from workbench.core.errors import Refusal
 from workbench.core.lazy import np, pd
 
@@ -22,12 +22,40 @@ class Grouping:
     radius: float | None = None
 
 
-def cluster_column(table: pd.DataFrame, names: list[str], preparation: dict[str, Any], **method: Any) -> pd.DataFrame:
+def cluster_column(
+    table: pd.DataFrame, names: list[str], anchors: dict[str, list[float]], preparation: dict[str, Any], **method: Any
+) -> pd.DataFrame:
     prepared = prepared_matrix(table, **preparation)
     codes = find_clusters(prepared.matrix, **method).codes
-    labels = [*cluster_labels(names, int(codes.max()) + 1), "Noise"]
+    labels = [*cluster_labels(_following(names, anchors, prepared, codes), int(codes.max()) + 1), "Noise"]
     column = pd.Categorical.from_codes(codes % len(labels), labels).remove_unused_categories()
     return pd.DataFrame({"cluster": column}, prepared.positions)
+
+
+def _following(names: list[str], anchors: dict[str, list[float]], prepared: Prepared, codes: np.ndarray) -> list[str]:
+    """On other rows the clusters may change their order, so each name goes to the centre nearest to its old one."""
+    from scipy.optimize import linear_sum_assignment
+
+    places = [place for place, feature in enumerate(prepared.names) if feature in anchors]
+    if not places or codes.max() < 0:
+        return names
+    old = (np.transpose([anchors[prepared.names[n]] for n in places]) - prepared.centre[places]) / prepared.spread[
+        places
+    ]
+    new = centres_of(prepared.matrix, codes)[0][:, places]
+    former, now = linear_sum_assignment(((old[:, None] - new) ** 2).sum(axis=2))
+    moved = {code: names[was] for was, code in zip(former, now, strict=True) if was < len(names)}
+    return [moved.get(code, "") for code in range(len(new))]
+
+
+def centres_of(matrix: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, float]:
+    """Each cluster's mean, and the sum of squared distances from them. Noise counts in neither."""
+    shifted = codes.astype(np.intp) + 1
+    sizes = np.bincount(shifted)[1:, None]
+    centres = np.column_stack([np.bincount(shifted, column)[1:] for column in matrix.T]) / sizes
+    members = matrix if codes.min() >= 0 else matrix[codes >= 0]
+    squares = np.einsum("ij,ij->", members, members, dtype=float)
+    return centres, max(0.0, float(squares - (sizes * centres**2).sum()))
 
 
 def cluster_labels(names: list[str], clusters: int) -> list[str]:

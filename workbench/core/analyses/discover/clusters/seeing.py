@@ -47,7 +47,7 @@ class Clusters(ClusterView):
     kind = "clusters"
     label = "Clusters"
     x: str = option("", "Across", "Choose both to see two columns.", offer=columns("number"), blank="A projection")
-    y: str = option("", "Up", offer=columns("number"), blank="A projection", when=lambda values, _: bool(values["x"]))
+    y: str = option("", "Up", offer=columns("number"), blank="Chosen for you", when=lambda values, _: bool(values["x"]))
     boundaries: bool = option(True, "Shade the boundaries", rare=True, when={"method": "kmeans"})
 
     def compute(self, subject: Subject) -> Finding:

@@ -36,7 +36,8 @@ def infer(design: Design, robust: bool, confidence: float) -> Bundle:
         table[f"{level} from"], table[f"{level} to"] = low, high
         runaway = _runaway(design, result, undo) if logistic else np.zeros(len(table), bool)
         if logistic:
-            table["Odds ratio"], table["Odds from"], table["Odds to"] = np.exp([table["Coefficient"], low, high])
+            table.insert(2, "Odds ratio", np.exp(table["Coefficient"]))
+            table["Odds ratio from"], table["Odds ratio to"] = np.exp([low, high])
         table.iloc[runaway, 1:] = np.nan
         table["VIF"] = [np.nan, *_inflation(design.X[:, 1:])]
         return {
