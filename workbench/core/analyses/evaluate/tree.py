@@ -109,12 +109,18 @@ class Tree(ModelView):
             lines = [yes if 2 * node in at else f"{answer}{' …' if yes else ''}", count(rows, "row")]
             lines[1] = f"{answer} · {lines[1]}" if 2 * node in at else lines[1]
             if size >= 4:
-                text = "\n".join(shorten(line, int(wide / size / 0.56)) for line in lines)
+                text = "\n".join(_fitted(line, int(wide / size / 0.6)) for line in lines)
                 axes.text(x, y, text, size=size, ha="center", va="center", bbox=box, clip_on=True, in_layout=False)
             else:  # Zooming in brings the words.
                 axes.plot(x, y, "s", color=shade, markersize=3)
             tip = f"{answer}, {count(rows, 'row')}" + (f". Next question: {yes}" if yes else "")
             canvas.mark(axes, (x - 0.45, x + 0.45), (y - 0.45, y + 0.45), tip, chart.rows_of(node))
+
+
+def _fitted(line: str, width: int) -> str:
+    """Shorten the name, and never the number after it."""
+    name, sign, figure = line.rpartition(" ≤ " if " ≤ " in line else " · ")
+    return shorten(name, max(width - len(sign + figure), 6)) + sign + figure if sign else shorten(line, width)
 
 
 def _read(trained: Trained, name: str) -> Bundle:
