@@ -10,14 +10,13 @@ from threadpoolctl import threadpool_limits
 
 from tests.contract.exported import run_exported
 from tests.tables import awkward, customers
-from workbench.core.calls import build
+from workbench.core.calls import build, call
 from workbench.core.catalogues import FEATURE_STEPS
 from workbench.core.errors import Refusal
 from workbench.core.evaluation.compare import compare
 from workbench.core.evaluation.experiment import Experiment
 from workbench.core.evaluation.trained import Trained
 from workbench.core.frames import to_arrow, to_frame
-from workbench.core.models.base import Setting
 from workbench.core.models.learner import Preparation
 from workbench.core.models.linear import Linear
 from workbench.core.models.saving import load_model, save_model
@@ -64,7 +63,8 @@ def classes_for(X):
 
 
 def described(step):
-    return Linear().preparation(Setting(task="classification", classes=2, rows=90, columns=8, features=(step,)))
+    finish = call("workbench.core.models.automatic:Automatic", "linear", 2)
+    return call(Preparation, [step.call(Purpose("classification", 2))], finish)
 
 
 @pytest.mark.parametrize("step", STEPS)

@@ -91,9 +91,6 @@ class Aggregate(TableStep):
         require(frame, self.by or [None])
         return call(aggregate, list(self.by), _named(self.measures, frame, list(self.by)))
 
-    def remarks(self, before: pd.DataFrame, after: pd.DataFrame, workspace: Workspace) -> Iterator[str]:
-        yield f"{count(len(before), 'row')} became {count(len(after), 'group')}."
-
 
 def summarised(column: pd.Series, keys: Any, function: str) -> pd.Series:
     if column.dtype.kind == "b" and function not in ("first", "last"):
@@ -149,10 +146,8 @@ class TimeSteps(OneColumnStep):
         return call(in_time_steps, self.column, length, "M" if monthly else "s", by, made)
 
     def remarks(self, before: pd.DataFrame, after: pd.DataFrame, workspace: Workspace) -> Iterator[str]:
-        empty = int((after.iloc[:, 1 + len(set(self.by) - {self.column})] == 0).sum())
-        yield f"{count(len(before), 'row')} became {len(after):,}" + (
-            f", of which {empty:,} count 0." if empty else "."
-        )
+        if empty := int((after.iloc[:, 1 + len(set(self.by) - {self.column})] == 0).sum()):
+            yield f"The count is 0 in {count(empty, 'row')}."
         if undated := int(before[self.column].isna().sum()):
             yield f"Dropped {count(undated, 'row')} with no date."
 
