@@ -83,7 +83,7 @@ def _identifies(column: pd.Series, codes: np.ndarray) -> bool:
     if not np.isfinite(values).all() or (values % 1).any() or len(distinct := pd.unique(values)) < 0.98 * len(values):
         return False
     years = distinct.min() >= 1700 and distinct.max() <= 2100
-    counted = np.ptp(distinct) < len(values) * (1 if len(values) < 40 else 2) and len(distinct) == len(values)
+    counted = np.ptp(distinct) < len(values) * (1 if len(values) < 40 else 2)
     return named or (counted and not years)
 
 
