@@ -33,7 +33,7 @@ def verdict(run: Run, problem: Problem, answers: Mapping[str, np.ndarray]) -> st
     top = f"{metric.label} {number(run.score(best.name), 3)}"
     lead = float(_gaps(run, best, baseline).mean()) if baseline else 0.0
     if baseline:
-        top += f" against the baseline's {number(run.score(baseline.name), 3)}"
+        top += f" against the baseline's {_rounded(run, baseline)}"
         if lead <= CLEAR * _luck(run, problem, answers, best, baseline):
             return (
                 f"No model clearly beats the baseline, which ignores every column. {best.name} has {top}, "
@@ -56,6 +56,12 @@ def verdict(run: Run, problem: Problem, answers: Mapping[str, np.ndarray]) -> st
     if best.tuned:
         said.append("Its score is optimistic, because it was tuned on the folds that score it.")
     return " ".join(said)
+
+
+def _rounded(run: Run, baseline: Standing) -> str:
+    """A baseline's R² is zero but for the chance of the folds."""
+    found = run.score(baseline.name) or 0
+    return number(round(found, 2) + 0.0 if run.plan.metric == "r2" else found, 3)
 
 
 def _gaps(run: Run, better: Standing, worse: Standing) -> np.ndarray:
