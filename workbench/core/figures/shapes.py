@@ -38,7 +38,9 @@ def label_columns(canvas: Canvas, axes: Axes, labels: Sequence[str], room: float
     """Name the places 0, 1, 2… from the left, slanted where they would collide."""
     each, texts = canvas.size[0] * room / max(len(labels), 1), [shorten(label, 18) for label in labels]
     widest = max((sum(5.5 if letter.isascii() else 9 for letter in text) for text in texts), default=0)
-    slant = {"rotation": 45 if each > 13 else 90, "ha": "right", "rotation_mode": "anchor"} if widest > each else {}
+    slant: dict[str, Any] = (
+        {"rotation": 45 if each > 13 else 90, "ha": "right", "rotation_mode": "anchor"} if widest > each else {}
+    )
     if slant.get("rotation") == 90:
         slant["va"] = "center"
     axes.set_xticks(range(len(labels)), texts, fontsize=min(9, max(6, each - 1.5)), **slant)
@@ -83,7 +85,7 @@ def bars(
     axes.set_navigate(False)
     for (row, column), value in np.ndenumerate(values):
         if not math.isnan(value):
-            top, end = tops[row, column], ends[row, column]
+            top, end = float(tops[row, column]), float(ends[row, column])
             canvas.mark(axes, (-math.inf, math.inf), (top, top + thickness), *part(row, column))
             if write and legible:
                 text, side = f" {write(value)} ", "right" if value < 0 and not log else "left"
@@ -104,7 +106,7 @@ def heatmap(
     """A coloured table. Limits either side of zero get diverging colours, NaN is blank, and `scale` names the key."""
     shades = canvas.colours.diverging if limits[0] < 0 else canvas.colours.sequential
     edges = (np.arange(len(columns) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5)
-    lines = {"edgecolors": canvas.colours.paper, "linewidth": 0.5}
+    lines: dict[str, Any] = {"edgecolors": canvas.colours.paper, "linewidth": 0.5}
     mesh = axes.pcolormesh(*edges, np.ma.masked_invalid(values), cmap=shades, vmin=limits[0], vmax=limits[1], **lines)
     axes.set_ylim(len(rows) - 0.5, -0.5)
     label_rows(canvas, axes, rows, 0.72)

@@ -41,7 +41,8 @@ class Coded:
 
     @classmethod
     def of(cls, frame: pd.DataFrame) -> Coded:
-        numbers, labels = {}, {}
+        numbers: dict[str, np.ndarray] = {}
+        labels: dict[str, np.ndarray] = {}
         for name, column in frame.items():
             if type_of(column) in ("number", "date"):
                 if (values := _standard(column)) is not None:

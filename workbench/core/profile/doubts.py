@@ -37,7 +37,7 @@ def _doubts(profile: TableProfile) -> Iterator[Note]:
             yield Note(topic=topic, columns=names, message=f"{quoted(map(shorten, names), 4)} {said}")
 
     yield from note("unreadable", lambda c: c.error, "could not be described.", "could not be described.")
-    yield from _wide(profile)
+    yield from (wide := list(_wide(profile)))
     yield from _spellings(profile)
     if len(profile.repeats):
         share = len(profile.repeats) / profile.rows
@@ -61,7 +61,7 @@ def _doubts(profile: TableProfile) -> Iterator[Note]:
     )
     like_id = "a different value in nearly every row, like an ID."
     yield from note("id_like", _is_id, f"has {like_id}", f"have {like_id}")
-    yield from _alike(profile)
+    yield from _alike(profile, set(wide[0].columns if wide else ()))
     yield from note(
         "far_off",
         lambda c: c.far_off and not _is_id(c),
@@ -139,13 +139,13 @@ def _spellings(profile: TableProfile) -> Iterator[Note]:
         yield Note(topic="spelling", columns=names, message=message)
 
 
-def _alike(profile: TableProfile) -> Iterator[Note]:
-    """Each column is named once, beside the earliest that it is like."""
+def _alike(profile: TableProfile, periods: set[str]) -> Iterator[Note]:
+    """Each column is named once, beside the earliest that it is like. That one year is like the next is no news."""
     order = {name: place for place, name in enumerate(profile.by_name)}
     copies: dict[str, tuple[str, Pair]] = {}
     for pair in profile.associations.strongest(500, ENOUGH_ROWS):
         first, second = sorted((pair.first, pair.second), key=order.__getitem__)
-        if _nearly_same(pair, profile) and second not in copies and first not in copies:
+        if _nearly_same(pair, profile) and not {first, second} & copies.keys() and not {first, second} <= periods:
             copies[second] = (first, pair)
     for second, (first, pair) in list(copies.items())[:MOST_ALIKE]:
         evidence = f"{MEASURES[pair.measure]} {pair.value:.3f}"

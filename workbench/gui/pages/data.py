@@ -45,7 +45,8 @@ class DataPage(Page):
         self.browse = Browse()
         self._showing: tuple[Table, TableState] | None = None
         self.grid, self.receipt, self.menu, self.part = Grid(), ReceiptBar(session), QMenu(self), ComboBox()
-        self.search = QLineEdit(placeholderText="Search all columns", clearButtonEnabled=True, accessibleName="Search")
+        self.search = QLineEdit(placeholderText="Search all columns", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search")
         self.search.setFixedWidth(240)
         self.part.setAccessibleName("Rows")
         self.part.setMinimumContentsLength(11)
@@ -179,7 +180,7 @@ class DataPage(Page):
         self.session.apply(Filter(conditions=conditions))
 
     def _add_to_report(self) -> None:
-        chosen = vars(self.browse) | ({"part": "head"} if self.browse.part == "all" else {})
+        chosen: dict[str, Any] = vars(self.browse) | ({"part": "head"} if self.browse.part == "all" else {})
         if view := self.session.view(SomeRows(**chosen)):
             self.session.add_to_report(view, tables=True)
 

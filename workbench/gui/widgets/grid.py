@@ -29,7 +29,7 @@ EDIT = Qt.ItemDataRole.EditRole.value
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EDITABLE = SELECTABLE | Qt.ItemFlag.ItemIsEditable
-MOST_COPIED = 20_000  # Cells.
+MOST_COPIED = 10_000  # Cells.
 MOST_SORTED = 10_000
 MEASURED_COLUMNS = 40
 

@@ -12,7 +12,7 @@ from workbench.core.analyses.explore import OneColumn
 from workbench.core.analyses.explore.fitting import chart_for
 from workbench.core.catalogues import FEATURE_STEPS, TABLE_STEPS
 from workbench.core.schema import Column
-from workbench.core.steps.table.filter import Condition
+from workbench.core.steps.table.filter import Condition, Test
 from workbench.core.words import shorten
 from workbench.gui.widgets.plain import literal, tip
 from workbench.session import Session
@@ -50,7 +50,7 @@ def fill_cell_menu(menu: QMenu, column: Column, value: Any, text: str, narrow: N
     elif column.type == "boolean":
         conditions = [Condition(column=column.name, test=test, values=(text,)) for test in ("in", "not_in")]
     else:
-        tests = ("eq", "ne", "ge", "le") if column.type in ("number", "date") else ("eq", "ne")
+        tests: tuple[Test, ...] = ("eq", "ne", "ge", "le") if column.type in ("number", "date") else ("eq", "ne")
         exact = repr(value).removesuffix(".0") if isinstance(value, float) else text
         conditions = [Condition(column=column.name, test=test, value=exact) for test in tests]
     for condition in conditions:

@@ -6,17 +6,10 @@ import math
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from workbench.core.analyses.base import Analysis, Finding, rows_used
-from workbench.core.analyses.explore.chart import (
-    Chart,
-    Plot,
-    chosen,
-    colour_option,
-    facet_option,
-    labels,
-    measures,
-    split_of,
-)
+from workbench.core.analyses.explore.chart import Chart, Plot, split_of
+from workbench.core.analyses.explore.choosing import chosen, labels, measures
 from workbench.core.analyses.explore.groups import Cell, Split, groups_of
+from workbench.core.analyses.explore.options import colour_option, facet_option
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
 from workbench.core.figures import shapes
@@ -113,16 +106,13 @@ class SummaryBars(Chart):
 
     kind = "summary_bars"
     label = "Bars of a summary"
+    needs = ("number", "boolean")
     statistic: Statistic = option("mean", "Summary", offer=STATISTICS)
     column: str = option("", "Of", offer=columns("number", "boolean"))
     by: str = option("", "For each", offer=columns())
     colour: str = colour_option()
     facet: str = facet_option()
     log_x: bool = option(False, "Log axis")
-
-    @classmethod
-    def suits(cls, scope: Scope) -> bool:
-        return bool(scope.schema.names("number", "boolean"))
 
     def choices(self, scope: Scope) -> dict[str, Any]:
         column = chosen(self.column, [*measures(scope.schema), *scope.schema.names("boolean")])
@@ -140,7 +130,9 @@ class SummaryBars(Chart):
         if not (cells := [cell for cell in np.ndindex(split.shape) if rows[cell]]):
             raise Refusal(f"“{self.column}” has no values to draw.")
         ends = (pick(cells, key=values.__getitem__) for pick in (min, max))
-        low, high = (f"{number(values[cell])} ({shorten(', '.join(split.names(cell).values()), 50)})" for cell in ends)
+        low, high = (
+            f"{number(values.item(cell))} ({shorten(', '.join(split.names(cell).values()), 50)})" for cell in ends
+        )
         present = (Condition(column=self.column, test="present"),) if rows.sum() < len(frame) else ()
         return Finding(
             f"{title} runs from {low} to {high}." if len(cells) > 1 else f"{title} is {low}.",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -12,10 +11,9 @@ from workbench.core.analyses.explore.groups import Split, groups_of
 from workbench.core.analyses.explore.scales import Measured
 from workbench.core.analyses.subject import Subject
 from workbench.core.figures.canvas import Canvas
+from workbench.core.frames import ColumnType
 from workbench.core.notes import Action
-from workbench.core.profile.doubts import ID_NAME
-from workbench.core.schema import Column, Schema
-from workbench.core.scope import Scope, columns
+from workbench.core.scope import Scope
 from workbench.core.spec import option
 from workbench.core.words import shorten
 
@@ -23,50 +21,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_PANELS, MOST_COLOURS = 8, 10
-FEW_VALUES = 12  # A number column with no more, such as a month or a grade, is charted as labels.
-
-
-def colour_option() -> Any:
-    return option("", "Colour by", offer=columns(), blank="Nothing")
-
-
-def facet_option() -> Any:
-    return option("", "A panel for each", offer=columns(), blank="Nothing")
-
-
-def far_off_option() -> Any:
-    help = "Values so far from the rest that all others would be squeezed together are otherwise set aside."
-    return option(False, "Include far-off values", help, rare=True)
-
-
-def is_measure(column: Column, rows: int) -> bool:
-    return column.type == "number" and column.distinct > min(FEW_VALUES, rows / 2)
-
-
-def measures(schema: Schema) -> list[str]:
-    """The number columns, those most worth a chart first."""
-
-    def dullness(c: Column) -> tuple[bool, ...]:
-        counter = c.unique and c.span is not None and c.span[2] - c.span[0] == schema.rows - 1
-        return c.distinct < 2, counter or bool(ID_NAME.search(c.name)), not is_measure(c, schema.rows)
-
-    return [c.name for c in sorted((c for c in schema.columns if c.type == "number"), key=dullness)]
-
-
-def quantities(schema: Schema) -> list[str]:
-    """Number and date columns, those most worth a chart first."""
-    return sorted([*measures(schema), *schema.names("date")], key=lambda name: schema.by_name[name].distinct < 2)
-
-
-def labels(schema: Schema) -> list[str]:
-    """All columns, those that best divide the rows into groups first."""
-    order = sorted(schema.columns, key=lambda c: (c.distinct < 2, c.distinct > 60, c.type in ("number", "date")))
-    return [column.name for column in order]
-
-
-def chosen(now: str, ranked: Sequence[str], *taken: str) -> str:
-    """The present choice while it is possible, and otherwise the best that is free."""
-    return now if now in ranked else next((name for name in ranked if name not in taken), next(iter(ranked), ""))
 
 
 @dataclass(frozen=True)
@@ -81,8 +35,13 @@ class Plot:
 class Chart(Analysis):
     group = "Charts"
     optional: ClassVar[tuple[str, ...]] = ("colour", "facet")  # Fields that name a column, or nothing.
+    needs: ClassVar[tuple[ColumnType, ...]] = ()  # It suits a table with a column of any of these types.
     x_title: str = option("", "Title of the x axis", rare=True, blank="Automatic")
     y_title: str = option("", "Title of the y axis", rare=True, blank="Automatic")
+
+    @classmethod
+    def suits(cls, scope: Scope) -> bool:
+        return bool(scope.schema.names(*cls.needs))
 
     def fill(self, scope: Scope) -> Self:
         gone = {name: "" for name in self.optional if getattr(self, name) not in scope.schema.by_name}

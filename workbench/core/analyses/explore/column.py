@@ -8,7 +8,7 @@ from typing import Any, Self
 from workbench.core import spread
 from workbench.core.analyses.base import Analysis, Finding, rows_used
 from workbench.core.analyses.explore.bars import Counts
-from workbench.core.analyses.explore.chart import chosen, is_measure
+from workbench.core.analyses.explore.choosing import chosen, is_measure
 from workbench.core.analyses.explore.distribution import Distribution
 from workbench.core.analyses.explore.missing import missing_in
 from workbench.core.analyses.subject import Subject

@@ -8,19 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from workbench.core import spread
 from workbench.core.analyses.base import Finding, rows_used
-from workbench.core.analyses.explore.chart import (
-    Chart,
-    Plot,
-    chosen,
-    colour_option,
-    facet_option,
-    far_off_option,
-    labels,
-    measured_of,
-    quantities,
-    split_of,
-)
+from workbench.core.analyses.explore.chart import Chart, Plot, measured_of, split_of
+from workbench.core.analyses.explore.choosing import chosen, labels, quantities
 from workbench.core.analyses.explore.groups import Cell, Split
+from workbench.core.analyses.explore.options import colour_option, facet_option, far_off_option
 from workbench.core.analyses.explore.scales import Measured, Scale
 from workbench.core.analyses.subject import Subject
 from workbench.core.figures import shapes
@@ -54,7 +45,8 @@ def in_cells(subject: Subject, measured: Measured, split: Split) -> dict[Cell, n
 
 def density(ordered: np.ndarray, scale: Scale, over: np.ndarray, smoothing: float = 1) -> tuple[np.ndarray, np.ndarray]:
     """A Gaussian kernel estimate by Scott's rule, from a fine histogram. It ends where the values of `over` end."""
-    edges = np.linspace(*scale.flat(np.array(scale.limits(over[0], over[-1], 1e-9))), GRID + 1)
+    low, high = scale.limits(over[0], over[-1], 1e-9)
+    edges = np.linspace(scale.flat(low), scale.flat(high), GRID + 1)
     step, places = (edges[-1] - edges[0]) / GRID, (edges[1:] + edges[:-1]) / 2
     shares = spread.counts_between(ordered, scale.unflat(edges)) / len(ordered)
     deviation = math.sqrt(np.cov(np.arange(GRID), aweights=shares, ddof=0)) if shares.any() else 0
@@ -86,6 +78,7 @@ class Distribution(Chart):
 
     kind = "distribution"
     label = "Distribution"
+    needs = ("number", "date")
     column: str = option("", "Column", offer=columns("number", "date"))
     style: Literal["histogram", "density"] = option(
         "histogram", "Show as", offer={"histogram": "Histogram", "density": "Density curve"}
@@ -108,10 +101,6 @@ class Distribution(Chart):
 
     def choices(self, scope: Scope) -> dict[str, Any]:
         return {"column": chosen(self.column, quantities(scope.schema))}
-
-    @classmethod
-    def suits(cls, scope: Scope) -> bool:
-        return bool(scope.schema.names("number", "date"))
 
     def compute(self, subject: Subject) -> Finding:
         measured, split = (
@@ -163,7 +152,7 @@ class Distribution(Chart):
             bottom, outline = np.maximum(top - rows, floor), 0.6 if len(left) * plot.split.shape[0] <= 100 else 0
             style = {"facecolors": colours[colour], "edgecolors": canvas.colours.paper, "linewidths": outline}
             shapes.rectangles(axes, left[bars], right[bars], bottom[bars], top[bars], **style)
-            for bar in bars:
+            for bar in bars.tolist():
                 reach = (
                     math.inf if top[bar] == tops[-1, bar] else top[bar]
                 )  # A low bar is as easy to hit as a tall one.
@@ -192,6 +181,7 @@ class Boxes(Chart):
 
     kind = "boxes"
     label = "Box and violin"
+    needs = ("number", "date")
     optional = ("by", "colour", "facet")
     column: str = option("", "Column", offer=columns("number", "date"))
     by: str = option("", "For each", offer=columns(), blank="The whole table")
@@ -200,10 +190,6 @@ class Boxes(Chart):
     facet: str = facet_option()
     log_x: bool = option(False, "Log axis")
     far_off: bool = far_off_option()
-
-    @classmethod
-    def suits(cls, scope: Scope) -> bool:
-        return Distribution.suits(scope)
 
     def choices(self, scope: Scope) -> dict[str, Any]:
         column = chosen(self.column, quantities(scope.schema))

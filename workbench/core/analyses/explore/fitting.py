@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from workbench.core.analyses.base import Analysis, Finding
 from workbench.core.analyses.explore.bars import Counts, CrossTable
-from workbench.core.analyses.explore.chart import is_measure, labels, measures
+from workbench.core.analyses.explore.choosing import is_measure, labels, measures
 from workbench.core.analyses.explore.distribution import Boxes, Distribution
 from workbench.core.analyses.explore.lines import OverTime
 from workbench.core.analyses.explore.scatter import PairPlot, Scatter

@@ -53,11 +53,10 @@ def _fixes(note: Note, columns: list[ColumnProfile], target: str | None, width: 
     elif note.topic == "spelling":
         yield from map(_respelled, columns)
     elif note.topic == "far_off":
-        yield from (
-            (f"Blank them in {_named((c.name,))}", BlankValues(columns=(c.name,), values=c.far_values))
-            for c in columns[:2]
-            if c.far_values
-        )
+        for column in columns if len(columns) < MOST_BUTTONS else ():  # In many columns, they are seldom slips.
+            if column.far_values:
+                blank = BlankValues(columns=(column.name,), values=column.far_values)
+                yield f"Blank them in {_named(blank.columns)}", blank
         yield "Look at them", OneColumn(column=note.columns[0])
     elif note.topic == "skewed":
         yield from _unskewed([column for column in columns if column.name != target])

@@ -6,7 +6,7 @@ import math
 from typing import Any, Self
 
 from workbench.core.analyses.base import Analysis, Finding, rows_used
-from workbench.core.analyses.explore.chart import chosen
+from workbench.core.analyses.explore.choosing import chosen
 from workbench.core.analyses.explore.groups import groups_of
 from workbench.core.analyses.explore.missing import NO_GAPS, Gaps, missing_in
 from workbench.core.analyses.explore.relations import MOST_BARS, MOST_LISTED, basis

@@ -95,8 +95,8 @@ def _by_label(column: pd.Series, most: int, weights: pd.Series | None) -> tuple[
     distinct = int((counts > 0).sum())
     if weights is not None:
         sizes = np.abs(np.nan_to_num(weights.to_numpy(float, na_value=0), posinf=0, neginf=0))
-        counts = np.bincount(codes + 1, sizes, len(labels) + 1)[1:] + counts * np.finfo(float).tiny
-    top = commonest(counts, most if distinct <= most else most - 1)
+        worth = np.bincount(codes + 1, sizes, len(labels) + 1)[1:] + counts * np.finfo(float).tiny
+    top = commonest(counts if weights is None else worth, most if distinct <= most else most - 1)
     top = np.sort(top) if categories and column.cat.ordered else top
     texts = tuple(str(labels[place]) for place in top)
     named: list[tuple[str, Where]] = [(t, (Condition(column=column.name, test="in", values=(t,)),)) for t in texts]

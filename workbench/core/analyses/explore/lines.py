@@ -9,19 +9,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from workbench.core.analyses.base import Finding, rows_used
 from workbench.core.analyses.explore.bars import STATISTICS, summed_up
-from workbench.core.analyses.explore.chart import (
-    MOST_COLOURS,
-    Chart,
-    Plot,
-    chosen,
-    colour_option,
-    facet_option,
-    far_off_option,
-    measured_of,
-    measures,
-    split_of,
-)
+from workbench.core.analyses.explore.chart import MOST_COLOURS, Chart, Plot, measured_of, split_of
+from workbench.core.analyses.explore.choosing import chosen, measures
 from workbench.core.analyses.explore.groups import Cell, Split
+from workbench.core.analyses.explore.options import colour_option, facet_option, far_off_option
 from workbench.core.analyses.explore.scales import DAY, Measured, Scale, days
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
@@ -72,6 +63,7 @@ class OverTime(Chart):
 
     kind = "line_over_time"
     label = "Line over time"
+    needs = ("number", "date")
     time: str = option("", "Time", offer=columns("date", "number"))
     values: tuple[str, ...] = option((), "Values", offer=columns("number", "boolean"), blank="The number of rows")
     period: Period = option("auto", "For each", offer=PERIODS, when=_has_dates)
@@ -83,16 +75,17 @@ class OverTime(Chart):
     log_y: bool = option(False, "Log axis")
     far_off: bool = far_off_option()
 
-    @classmethod
-    def suits(cls, scope: Scope) -> bool:
-        return bool(scope.schema.names("date", "number"))
-
     def choices(self, scope: Scope) -> dict[str, Any]:
         schema, numbers = scope.schema, measures(scope.schema)
         times = [*schema.names("date"), *sorted(numbers, key=lambda name: not TIME_NAME.search(name))]
         time = chosen(self.time, sorted(times, key=lambda name: schema.by_name[name].distinct < 2))
         kept = tuple(name for name in self.values if name in schema.names("number", "boolean"))
-        return {"time": time, "values": kept if self.time else tuple(name for name in numbers if name != time)[:1]}
+        return {
+            "time": time,
+            "values": kept
+            if self.time
+            else tuple(name for name in numbers if name != time and schema.by_name[name].distinct)[:1],
+        }
 
     def compute(self, subject: Subject) -> Finding:
         frame, names = subject.frame, self.values[:MOST_COLOURS]
@@ -163,7 +156,7 @@ class OverTime(Chart):
         visible = np.flatnonzero((starts >= low) & (starts <= high) & lines.rows[panel].any(axis=0))
         edges = np.concatenate([[-math.inf], (starts[1:] + starts[:-1]) / 2, [math.inf]])
         names = split.by[1].labels if self.colour else self.values or ("Rows",)
-        for at in visible if len(visible) * split.shape[0] <= MOST_MARKED else ():
+        for at in visible.tolist() if len(visible) * split.shape[0] <= MOST_MARKED else ():
             said = (f"{name}: {number(y)}" for name, y in zip(names, series[:, at], strict=False) if not math.isnan(y))
             tip = split.tip((panel,), lines.text(at), *said)
             canvas.mark(axes, (edges[at], edges[at + 1]), (-math.inf, math.inf), tip, lines.lead(split, (panel,), at))
@@ -235,7 +228,7 @@ def _sentence(lines: Lines, what: str) -> str:
     values = np.where(lines.thin, np.nan, lines.values)
     ends = (np.unravel_index(find(values), values.shape) for find in (np.nanargmin, np.nanargmax))
     low, high = (f"{number(values[place])} ({lines.text(int(place[-1]))})" for place in ends)
-    thin = listing(map(lines.text, np.flatnonzero(lines.thin.any(axis=(0, 1, 2)))), 4)
+    thin = listing(map(lines.text, np.flatnonzero(lines.thin.any(axis=(0, 1, 2))).tolist()), 4)
     return f"{what} runs from {low} to {high}." + (
         f" Rings mark {lines.period}s with under half the usual rows: {thin}." if thin else ""
     )

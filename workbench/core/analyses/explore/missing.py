@@ -141,7 +141,7 @@ def _matrix(canvas: Canvas, gaps: Gaps, names: list[str]) -> None:
     shares = (
         np.array([np.diff(np.searchsorted(gaps.places[name], edges)) for name in names]).T / np.diff(edges)[:, None]
     )
-    least = 0.7 - 0.6 * (shares > 0).mean(axis=0)  # A rare gap stands out, and common ones show their true share.
+    least = 0.7 - 0.45 * (shares > 0).mean(axis=0)  # A rare gap stands out, and common ones shade by their share.
     blank = np.where(shares > 0, least + (1 - least) * shares, 0)[..., None]
     pixels = ((1 - blank) * to_rgb(colours.nth(0)) + blank * to_rgb(colours.paper)).clip(0, 1)
     axes.imshow(pixels, extent=(-0.5, len(names) - 0.5, last + 0.5, first + 0.5), aspect="auto", interpolation="none")

@@ -108,7 +108,7 @@ class Profile(Analysis):
                 left = x + 0.03 + step * np.arange(len(heights))
                 tops = floor - np.where(heights > 0, np.maximum(heights * room, line / 14), 0)
                 colour = colours.nth({"number": 0, "date": 3}.get(column.type, 2))
-                shapes.rectangles(axes, left, left + step * 0.88, floor, tops, facecolors=colour)
+                shapes.rectangles(axes, left, left + step * 0.88, floor, tops, facecolors=colour, snap=False)
             tip = f"{column.name}\n{count(column.distinct, 'distinct value')}, {column.missing:,} missing"
             canvas.mark(axes, (x, x + 1), (y, y + 1), tip, _opens(chart)(place))
 

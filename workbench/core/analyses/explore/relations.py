@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Literal, Self
 
 from workbench.core.analyses.base import Analysis, Finding, rows_used
-from workbench.core.analyses.explore.chart import chosen
+from workbench.core.analyses.explore.choosing import chosen
 from workbench.core.analyses.explore.fitting import chart_for
 from workbench.core.analyses.subject import Subject
 from workbench.core.figures import shapes

@@ -7,21 +7,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from workbench.core.analyses.base import Analysis, Finding, rows_used
-from workbench.core.analyses.explore.chart import (
-    MOST_COLOURS,
-    Chart,
-    Plot,
-    chosen,
-    colour_option,
-    facet_option,
-    far_off_option,
-    measured_of,
-    measures,
-    quantities,
-    split_of,
-)
+from workbench.core.analyses.explore.chart import MOST_COLOURS, Chart, Plot, measured_of, split_of
+from workbench.core.analyses.explore.choosing import chosen, measures, quantities
 from workbench.core.analyses.explore.distribution import Distribution
 from workbench.core.analyses.explore.groups import Cell, Groups, Split, groups_of
+from workbench.core.analyses.explore.options import colour_option, facet_option, far_off_option
 from workbench.core.analyses.explore.scales import Measured
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
@@ -107,7 +97,7 @@ class Scatter(Chart):
 
     @classmethod
     def suits(cls, scope: Scope) -> bool:
-        return len(scope.schema.names("number", "date")) > 1
+        return len(scope.schema.informative("number", "date")) > 1
 
     def choices(self, scope: Scope) -> dict[str, Any]:
         ranked = quantities(scope.schema)
@@ -166,7 +156,12 @@ class Scatter(Chart):
         y.fit(axes, "y", points.y.limits)
         axes.grid()
         here = [cell for cell in points.cells if cell[0] == panel]
-        cloud(canvas, axes, [(*points.cells[cell],) for cell in here], [colours[cell[1]] for cell in here])
+        cloud(
+            canvas,
+            axes,
+            [(points.cells[cell][0], points.cells[cell][1]) for cell in here],
+            [colours[cell[1]] for cell in here],
+        )
         halo = [withStroke(linewidth=3.6, foreground=canvas.colours.paper)]
         for cell in here if self.trend != "none" else ():
             if curve := points.fits[cell].curve:
@@ -180,7 +175,9 @@ def _mark_far_off(points: Points, split: Split, canvas: Canvas, axes: Axes, pane
     for position, row in points.far_off.items():
         if split.by[0].codes[position] == panel:
             values = [(side, side.values[position]) for side in (points.x, points.y)]
-            place = [np.clip(value, *side.scale.limits(*side.ordered[[0, -1]], 0.025)) for side, value in values]
+            place = [
+                np.clip(value, *side.scale.limits(side.ordered[0], side.ordered[-1], 0.025)) for side, value in values
+            ]
             axes.plot(*place, "D", ms=5, mew=0, color=canvas.colours.nth(4))
             reach = [
                 (at - (side.limits[1] - side.limits[0]) / 60, at + (side.limits[1] - side.limits[0]) / 60)
@@ -205,7 +202,7 @@ class PairPlot(Analysis):
 
     @classmethod
     def suits(cls, scope: Scope) -> bool:
-        return len(scope.schema.names("number")) > 1
+        return len(scope.schema.informative("number")) > 1
 
     def fill(self, scope: Scope) -> Self:
         ranked = measures(scope.schema)
@@ -286,7 +283,7 @@ def _label_squares(canvas: Canvas, axes: Axes, sides: list[Measured]) -> None:
     from matplotlib.ticker import MaxNLocator
 
     for axis, order, room in ((axes.xaxis, sides, canvas.size[0]), (axes.yaxis, sides[::-1], canvas.size[1])):
-        ticks = {}
+        ticks: dict[float, str] = {}
         for place, side in enumerate(order):
             inside = [v for v in MaxNLocator(3).tick_values(*side.limits) if 0.1 < _share(side, v) < 0.9]
             inside = inside[:: max(len(inside) - 1, 1)] if len(sides) <= 6 else inside[len(inside) // 2 :][:1]
