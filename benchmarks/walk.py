@@ -13,7 +13,7 @@ from benchmarks.measure import WORKBENCH, timed
 from benchmarks.sitting import HEADING, Lap, Sitting, sit
 
 Action = tuple[str, Callable[[], object]]
-PARTS = ("views", "steps", "models", "evaluate", "exports", "commands")
+PARTS = ("views", "steps", "models", "evaluate", "exports", "hand", "commands")
 
 
 def views(sitting: Sitting, *pages: str) -> Iterator[Action]:
@@ -30,16 +30,41 @@ def views(sitting: Sitting, *pages: str) -> Iterator[Action]:
 
 
 def steps(sitting: Sitting) -> Iterator[Action]:
-    from workbench.core.catalogues import FEATURE_STEPS, TABLE_STEPS
+    from benchmarks.examples import table_steps
+    from workbench.core.catalogues import FEATURE_STEPS
 
     session = sitting.session
-    for kind in (*TABLE_STEPS, *FEATURE_STEPS):
-        scope = session.scope()
-        suggestions = (kind.suggest(scope, column) for column in ("amount 0", "region", "day", None))
-        if step := next(filter(None, suggestions), None):
-            yield f"Preview: {kind.label}", partial(session.draft, step)
-            yield f"Apply: {kind.label}", partial(session.apply, step)
-            yield "", session.undo
+    features = [kind.suggest(session.scope()) for kind in FEATURE_STEPS]
+    for step in (*(step for step, _ in table_steps(session.project.table)), *features):
+        yield f"Preview: {step.label}", partial(session.draft, step)
+        yield f"Apply: {step.label}", partial(session.apply, step)
+        yield "", session.undo
+
+
+def hand(sitting: Sitting) -> Iterator[Action]:
+    """What must follow the hand, and a long sitting."""
+    from workbench.core.analyses.evaluate.threshold import Threshold
+    from workbench.core.analyses.explore.scatter import Scatter
+    from workbench.core.steps.table import Formula
+
+    session = sitting.session
+    yield "", lambda: session.show(Scatter().fill(session.scope()))
+    figure = sitting.window.page("Explore").pane.figure
+    for reach in (20, 10, 5):
+        figure.zooms = {0: (0, (100 - reach, 100 + reach), (100 - reach, 100 + reach))}
+        yield "Zoom into a scatter", figure.moved.emit
+    yield "", lambda: session.show(Threshold().fill(session.scope()))
+    for at in (0.3, 0.4, 0.6):
+        yield "Move the threshold", partial(sitting.window.page("Evaluate").pane.figure.dragged.emit, "threshold", at)
+    session.compare(session.project.experiment.but(seed=1))
+    sitting.pause(1.5)
+    yield "Cancel a comparison", sitting.window.job_bar.cancel.click
+    for turn in range(200):
+        add = partial(session.apply, Formula(name=f"f{turn}", formula=f"[size 0] + {turn}"))
+        yield "", (add, partial(session.go, "Explore"), partial(session.go, "Data"), session.undo)[turn % 4]
+        if turn % 50 == 49:
+            disk = sum(path.stat().st_size for path in session.store.root.rglob("*")) / 1e9
+            yield f"After {turn + 1} actions, with {len(session.pool.workers)} workers and {disk:.1f} GB on disk", tuple
 
 
 def models(sitting: Sitting) -> Iterator[Action]:
@@ -82,10 +107,11 @@ def in_window(sitting: Sitting, file: Path, parts: list[str], folder: Path) -> I
     yield from views(sitting, "Explore", "Discover") if "views" in parts else ()
     yield from steps(sitting) if "steps" in parts else ()
     yield from models(sitting) if "models" in parts else ()
-    if {"evaluate", "exports"} & set(parts):
+    if {"evaluate", "exports", "hand"} & set(parts):
         yield "Model page", partial(session.go, "Model")
         yield "Compare", partial(session.compare, session.project.experiment)
     yield from views(sitting, "Evaluate") if "evaluate" in parts else ()
+    yield from hand(sitting) if "hand" in parts else ()
     yield from exports(sitting, folder) if "exports" in parts else ()
 
 

@@ -48,7 +48,7 @@ class Results(QWidget):
             box.setAccessibleName(name)
         self._open = button("Open the test set", self._open_test_set, help=SEALED)
         self._evaluate = button("Evaluate this model", lambda: session.go("Evaluate"))
-        self._add = button("Add to report", lambda: session.add_to_report(self.pane.view) if self.pane.view else None)
+        self._add = button("Add to report", self._add_to_report)
         self._axes = frame(
             row(label("Across", wrap=False), (self._across, 1), label("Down", wrap=False), (self._down, 1))
         )
@@ -113,6 +113,10 @@ class Results(QWidget):
             self._down.offer(tuned_settings({}, scope), self._map.down)
         self._add.setEnabled(not live)
         self.pane.display(View(analysis=analysis, table=run.table, run=run), steady=live)
+
+    def _add_to_report(self) -> None:
+        if self.pane.view:
+            self.session.add_to_report(self.pane.view, tables=self.pane.table_title is not None)
 
     def _set_map(self, **change: str) -> None:
         self._map = self._map.but(**change)
