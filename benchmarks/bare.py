@@ -25,7 +25,6 @@ from workbench.core.evaluation.trained import Trained
 from workbench.core.figures.picture import Look
 from workbench.core.intake.source import ImportOptions
 from workbench.core.models.boosting import LightGBM
-from workbench.core.scope import Scope
 from workbench.core.store import Store
 from workbench.core.workspace import Workspace
 from workbench.jobs import views
@@ -79,7 +78,7 @@ def clustering(workspace: Workspace, options: argparse.Namespace) -> Iterator[Pa
     from sklearn.cluster import KMeans
 
     frame = workspace.frame(table := workspace.open(options.file))
-    analysis, seeds = Clusters().fill(Scope(workspace.schema(table))), iter(range(9))
+    analysis, seeds = Clusters(columns=tuple(frame.select_dtypes("number"))), iter(range(9))
     X = frame[list(analysis.columns)].astype(float)
     X = ((X - X.mean()) / X.std()).fillna(0).to_numpy()
     for starts in (10, 1):

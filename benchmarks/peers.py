@@ -49,7 +49,12 @@ check-notifications=false
 [reporting]
 send-statistics=false
 """
-ORANGE_START = "from Orange.canvas.__main__ import main; main(['orange', '--no-splash', '--no-welcome'])"
+ORANGE_START = """
+import sys
+from Orange.canvas.__main__ import main
+sys.argv = ["orange", "--no-splash", "--no-welcome"]
+main(sys.argv)
+"""
 ORANGE_READ = "import sys, Orange.data; Orange.data.Table(sys.argv[1])"
 YDATA = """
 import sys, pandas
