@@ -20,7 +20,7 @@ from workbench.core.analyses.discover.recommend.ratings import read_ratings
 from workbench.core.analyses.subject import View
 from workbench.core.evaluation.compare import compare
 from workbench.core.evaluation.experiment import Experiment
-from workbench.core.evaluation.predict import predict_file
+from workbench.core.evaluation.prediction.predict import predict_file
 from workbench.core.evaluation.trained import Trained
 from workbench.core.figures.picture import Look
 from workbench.core.intake.source import ImportOptions

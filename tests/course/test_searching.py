@@ -2,8 +2,8 @@ import pytest
 
 from workbench.core.evaluation.compare import compare
 from workbench.core.evaluation.experiment import Experiment
-from workbench.core.evaluation.search import Range, Search
-from workbench.core.evaluation.tune import tune
+from workbench.core.evaluation.tuning.search import Range, Search
+from workbench.core.evaluation.tuning.tune import tune
 from workbench.core.models.simple import Neighbours
 from workbench.core.steps.feature import Pca
 

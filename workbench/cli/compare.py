@@ -9,11 +9,11 @@ from typing import Any
 from workbench.cli import STARTED
 from workbench.cli.common import declare_import_options, print_json, print_table, read_table, warn
 from workbench.cli.outputs import declare_outputs, write_outputs
-from workbench.core.evaluation import cluster
-from workbench.core.evaluation.autotune import autotune
 from workbench.core.evaluation.compare import compare
 from workbench.core.evaluation.experiment import Experiment
+from workbench.core.evaluation.fitting import cluster
 from workbench.core.evaluation.run import Run
+from workbench.core.evaluation.tuning.autotune import autotune
 from workbench.core.project import Project
 from workbench.core.words import number
 from workbench.core.workspace import Workspace

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from workbench.cli.common import declare_import_options, import_options, warn
 from workbench.core.errors import Refusal
-from workbench.core.evaluation.intervals import USUAL_COVERAGE
-from workbench.core.evaluation.predict import predict_file
+from workbench.core.evaluation.prediction.intervals import USUAL_COVERAGE
+from workbench.core.evaluation.prediction.predict import predict_file
 from workbench.core.workspace import Workspace
 from workbench.storage.project_file import load_project
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from workbench.core.calls import Call, call
 from workbench.core.errors import Refusal
-from workbench.core.evaluation import folds, metrics
 from workbench.core.evaluation.run import Run
+from workbench.core.evaluation.scoring import folds, metrics
 from workbench.core.files import replacing
 from workbench.core.models.base import LEARNER, Model
 from workbench.core.models.combined import Blend

@@ -47,7 +47,7 @@ WARM_UP = {
         "sklearn.neural_network",
         "lightgbm",
         "workbench.core.versions:versions",
-        "workbench.core.evaluation.bench",
+        "workbench.core.evaluation.fitting.bench",
         "workbench.core.models.wrappers",
         "workbench.core.models.automatic",
         "sklearn.cluster",

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from tests.tables import customers
-from workbench.core.evaluation.audit import audited
+from workbench.core.evaluation.audit.audit import audited
 from workbench.core.evaluation.compare import compare
 from workbench.core.evaluation.experiment import Experiment
 from workbench.core.models.linear import Linear

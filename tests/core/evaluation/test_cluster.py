@@ -8,11 +8,11 @@ import pytest
 from tests.tables import customers
 from workbench.core import progress
 from workbench.core.errors import Refusal
-from workbench.core.evaluation import cluster
 from workbench.core.evaluation.compare import compare
 from workbench.core.evaluation.experiment import Experiment
-from workbench.core.evaluation.search import Range, Search
-from workbench.core.evaluation.tune import tune
+from workbench.core.evaluation.fitting import cluster
+from workbench.core.evaluation.tuning.search import Range, Search
+from workbench.core.evaluation.tuning.tune import tune
 from workbench.core.models.boosting import LightGBM
 from workbench.core.models.linear import Linear
 from workbench.core.models.trees import RandomForest
@@ -37,7 +37,9 @@ def test_scores_equal_the_local_ones_though_a_worker_dies(workspace, table_of, m
 
         monkeypatch.setenv(cluster.ADDRESS, started.scheduler_address)
         monkeypatch.setattr(progress, "listeners", [kill_one])
-        monkeypatch.setattr("workbench.core.evaluation.bench.Bench.fit", None)  # No fit may run in this process.
+        monkeypatch.setattr(
+            "workbench.core.evaluation.fitting.bench.Bench.fit", None
+        )  # No fit may run in this process.
         remote = compare(workspace, table, EXPERIMENT)
         assert not victims
         assert [(row.name, row.fold_scores) for row in remote.board] == [(r.name, r.fold_scores) for r in local.board]

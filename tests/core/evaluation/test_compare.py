@@ -7,10 +7,10 @@ from sklearn.model_selection import KFold, cross_val_score
 from tests.tables import customers
 from workbench.core.calls import build
 from workbench.core.errors import Refusal
-from workbench.core.evaluation import folds
 from workbench.core.evaluation.compare import compare
 from workbench.core.evaluation.experiment import Experiment
-from workbench.core.evaluation.sealed import after_opening, sealed_scores
+from workbench.core.evaluation.scoring import folds
+from workbench.core.evaluation.scoring.sealed import after_opening, sealed_scores
 from workbench.core.evaluation.trained import Trained
 from workbench.core.models.boosting import LightGBM
 from workbench.core.models.linear import Linear, Ridge
@@ -68,8 +68,8 @@ def test_sealed_rows_take_no_part_until_they_are_opened(run_on, workspace):
 
 
 def test_a_blend_is_weighed_on_other_folds_and_refits_to_the_same_answers(run_on, workspace):
-    from workbench.core.evaluation.blend import blend
-    from workbench.core.evaluation.trainer import Entry, training
+    from workbench.core.evaluation.fitting.blend import blend
+    from workbench.core.evaluation.fitting.trainer import Entry, training
 
     run = run_on(PLAIN, "left", models=QUICK)
     trained = Trained(workspace, run)

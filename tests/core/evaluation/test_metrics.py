@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
-from workbench.core.evaluation.metrics import score, scores
+from workbench.core.evaluation.scoring.metrics import score, scores
 
 
 @given(st.integers(0, 10_000), st.integers(2, 4))

@@ -10,8 +10,8 @@ from tests.tables import customers
 from workbench.cli.parser import run_command
 from workbench.core.analyses.evaluate import Drift, ScoreRows
 from workbench.core.errors import Refusal
-from workbench.core.evaluation.intervals import Intervals
-from workbench.core.evaluation.predict import predict_file
+from workbench.core.evaluation.prediction.intervals import Intervals
+from workbench.core.evaluation.prediction.predict import predict_file
 from workbench.core.intake.source import ImportOptions
 from workbench.core.models.linear import Linear
 from workbench.core.project import Project

@@ -5,9 +5,9 @@ from workbench.core import progress
 from workbench.core.errors import Refusal
 from workbench.core.evaluation.compare import compare
 from workbench.core.evaluation.experiment import Experiment
-from workbench.core.evaluation.search import Range, Search
 from workbench.core.evaluation.trained import Trained
-from workbench.core.evaluation.tune import tune
+from workbench.core.evaluation.tuning.search import Range, Search
+from workbench.core.evaluation.tuning.tune import tune
 from workbench.core.models.linear import Linear
 from workbench.core.models.simple import Baseline, Neighbours
 from workbench.core.models.trees import DecisionTree

@@ -6,13 +6,13 @@ import math
 from collections.abc import Iterator, Sequence
 
 from workbench.core import progress
-from workbench.core.evaluation.audit import audited
-from workbench.core.evaluation.blend import blend
-from workbench.core.evaluation.board import Board
+from workbench.core.evaluation.audit.audit import audited
 from workbench.core.evaluation.experiment import Experiment
+from workbench.core.evaluation.fitting.blend import blend
+from workbench.core.evaluation.fitting.trainer import Entry, training
 from workbench.core.evaluation.problem import Problem
 from workbench.core.evaluation.run import Run
-from workbench.core.evaluation.trainer import Entry, training
+from workbench.core.evaluation.scoring.board import Board
 from workbench.core.models.usual import usual_models
 from workbench.core.notes import Note
 from workbench.core.table import Table
@@ -24,7 +24,7 @@ from workbench.core.workspace import Workspace
 def compare(workspace: Workspace, table: Table, experiment: Experiment, earlier: Sequence[Run] = ()) -> Run:
     """With a budget, this is Auto-tune. `earlier` are the table's runs so far."""
     if experiment.budget:
-        from workbench.core.evaluation.autotune import autotune
+        from workbench.core.evaluation.tuning.autotune import autotune
 
         return autotune(workspace, table, experiment, earlier)
     run, problem = begin(workspace, table, experiment, earlier)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from workbench.core.evaluation.metrics import METRICS, metrics_for
+from workbench.core.evaluation.scoring.metrics import METRICS, metrics_for
 from workbench.core.models.base import Model
 from workbench.core.schema import Column
 from workbench.core.scope import Scope, columns, levels

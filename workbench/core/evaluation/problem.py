@@ -8,9 +8,16 @@ from functools import cached_property
 
 from workbench.core.errors import Refusal
 from workbench.core.evaluation.experiment import HOLDOUTS, Experiment, Method, likely_task
-from workbench.core.evaluation.folds import SEALED, class_name, encode_target, has_target, rows_and_folds, splits
-from workbench.core.evaluation.metrics import metrics_for
 from workbench.core.evaluation.run import Excluded, Plan
+from workbench.core.evaluation.scoring.folds import (
+    SEALED,
+    class_name,
+    encode_target,
+    has_target,
+    rows_and_folds,
+    splits,
+)
+from workbench.core.evaluation.scoring.metrics import metrics_for
 from workbench.core.frames import require, type_of
 from workbench.core.lazy import np, pd
 from workbench.core.models.base import Setting

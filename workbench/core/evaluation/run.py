@@ -8,8 +8,8 @@ from pydantic import Field
 
 from workbench.core.calls import Call, call
 from workbench.core.evaluation.experiment import Experiment, Method
-from workbench.core.evaluation.folds import rows_and_folds
-from workbench.core.evaluation.metrics import METRICS, Metric
+from workbench.core.evaluation.scoring.folds import rows_and_folds
+from workbench.core.evaluation.scoring.metrics import METRICS, Metric
 from workbench.core.models.base import Model, Setting
 from workbench.core.notes import Note
 from workbench.core.spec import Spec, new_id

@@ -47,7 +47,7 @@ class Setting(Spec):
     def pick(self, classifier: Any, regressor: Any) -> Any:
         return classifier if self.task == "classification" else regressor
 
-    def finally_(self) -> Setting:
+    def for_final_fit(self) -> Setting:
         """For the model that is put to use. It is fitted once, so it can afford every row and more effort."""
         more = {} if self.final_effort is None else {"effort": self.final_effort, "final": True}
         return self.but(rows=self.all_rows, **more)
@@ -117,7 +117,7 @@ class Model(Spec):
 
     def recipe(self, setting: Setting, fold: int | None = None) -> Call:
         """The unfitted whole, from the table's own columns to an answer, as it is scored on a fold or finally used."""
-        setting = setting.finally_() if fold is None else setting
+        setting = setting.for_final_fit() if fold is None else setting
         return call(f"{LEARNER}:Learner", self.preparation(setting), self.estimator(setting), classes=setting.classes)
 
 

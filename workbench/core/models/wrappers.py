@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import LogisticRegression
 
-from workbench.core.evaluation.folds import drawn
+from workbench.core.evaluation.scoring.folds import drawn
 from workbench.core.models.learner import fit_model, model_answers
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from workbench.core.analyses.leaderboard.spread import figures
-from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.run import Run, Standing
+from workbench.core.evaluation.scoring.metrics import METRICS
 from workbench.core.project import Project
 from workbench.core.spec import find
 from workbench.core.table import Table

@@ -9,7 +9,7 @@ from workbench.core.analyses.evaluate.base import ModelView
 from workbench.core.analyses.evaluate.probing import folds_by_use, like
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
-from workbench.core.evaluation.folds import SEALED, class_name
+from workbench.core.evaluation.scoring.folds import SEALED, class_name
 from workbench.core.evaluation.trained import Trained
 from workbench.core.frames import type_of
 from workbench.core.lazy import pd

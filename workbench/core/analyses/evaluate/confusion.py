@@ -9,7 +9,7 @@ from workbench.core.analyses.base import Finding
 from workbench.core.analyses.evaluate.base import GOOD, QualityView
 from workbench.core.analyses.evaluate.drawing import draw_matrix
 from workbench.core.analyses.subject import Subject
-from workbench.core.evaluation.metrics import METRICS, confusion, scores
+from workbench.core.evaluation.scoring.metrics import METRICS, confusion, scores
 from workbench.core.evaluation.trained import Predictions
 from workbench.core.figures.canvas import Canvas, Lead
 from workbench.core.lazy import np, pd

@@ -15,11 +15,11 @@ from workbench.core.analyses.evaluate.probing import folds_by_use, reporting, so
 from workbench.core.analyses.subject import Subject
 from workbench.core.calls import Call, build
 from workbench.core.errors import Refusal
-from workbench.core.evaluation import sampling
-from workbench.core.evaluation.metrics import score
 from workbench.core.evaluation.run import Run, Standing
-from workbench.core.evaluation.search import Knob, configured, knobs
+from workbench.core.evaluation.scoring.metrics import score
 from workbench.core.evaluation.trained import Trained
+from workbench.core.evaluation.tuning import sampling
+from workbench.core.evaluation.tuning.search import Knob, configured, knobs
 from workbench.core.figures.canvas import Canvas
 from workbench.core.lazy import np, pd
 from workbench.core.models.base import Model, Span

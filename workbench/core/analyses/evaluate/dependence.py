@@ -32,8 +32,8 @@ from workbench.core.analyses.evaluate.probing import (
 )
 from workbench.core.analyses.subject import Subject
 from workbench.core.calls import build
-from workbench.core.evaluation.metrics import score
 from workbench.core.evaluation.run import Plan
+from workbench.core.evaluation.scoring.metrics import score
 from workbench.core.evaluation.trained import called
 from workbench.core.figures.canvas import Canvas
 from workbench.core.lazy import np, pd

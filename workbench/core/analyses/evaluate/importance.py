@@ -22,7 +22,7 @@ from workbench.core.analyses.evaluate.probing import (
 from workbench.core.analyses.subject import Subject
 from workbench.core.calls import build
 from workbench.core.errors import Refusal
-from workbench.core.evaluation.metrics import score
+from workbench.core.evaluation.scoring.metrics import score
 from workbench.core.evaluation.trained import Trained
 from workbench.core.figures.canvas import Canvas, Lead
 from workbench.core.figures.shapes import Part, bars

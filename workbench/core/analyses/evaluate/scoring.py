@@ -13,9 +13,9 @@ from workbench.core.analyses.evaluate.drawing import along, is_measured, places
 from workbench.core.analyses.subject import Subject
 from workbench.core.differences import differences, differences_table, level_counts
 from workbench.core.errors import Refusal
-from workbench.core.evaluation.folds import encode_target, has_target
-from workbench.core.evaluation.intervals import USUAL_COVERAGE
-from workbench.core.evaluation.predict import UNSEEN, SavePredictions, Scorer, apart_from, rows_to_score
+from workbench.core.evaluation.prediction.intervals import USUAL_COVERAGE
+from workbench.core.evaluation.prediction.predict import UNSEEN, SavePredictions, Scorer, apart_from, rows_to_score
+from workbench.core.evaluation.scoring.folds import encode_target, has_target
 from workbench.core.evaluation.trained import Trained, called
 from workbench.core.figures.canvas import Canvas
 from workbench.core.frames import names_of, sample, to_arrow, to_frame

@@ -11,8 +11,8 @@ from workbench.core.analyses.evaluate.drawing import draw_matrix, legend
 from workbench.core.analyses.evaluate.ranked import Ranked
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
-from workbench.core.evaluation.metrics import METRICS, label_scores
 from workbench.core.evaluation.run import Plan, SetThreshold
+from workbench.core.evaluation.scoring.metrics import METRICS, label_scores
 from workbench.core.evaluation.trained import Predictions, called
 from workbench.core.figures.canvas import Canvas
 from workbench.core.lazy import np, pd

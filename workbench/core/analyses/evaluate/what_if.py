@@ -11,7 +11,7 @@ from workbench.core.analyses.evaluate.drawing import along, is_measured, places
 from workbench.core.analyses.evaluate.probing import fitted, grid_of, like, plotted_columns, varied
 from workbench.core.analyses.evaluate.shap import Waterfall
 from workbench.core.analyses.subject import Subject
-from workbench.core.evaluation.predict import Scorer
+from workbench.core.evaluation.prediction.predict import Scorer
 from workbench.core.evaluation.trained import called
 from workbench.core.figures.canvas import Canvas
 from workbench.core.frames import type_of

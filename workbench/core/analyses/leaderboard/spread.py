@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from workbench.core.analyses.base import Analysis, Finding
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
-from workbench.core.evaluation.metrics import metrics_for
 from workbench.core.evaluation.run import Run, Standing
+from workbench.core.evaluation.scoring.metrics import metrics_for
 from workbench.core.figures.canvas import Canvas
 from workbench.core.figures.shapes import label_rows
 from workbench.core.lazy import np, pd

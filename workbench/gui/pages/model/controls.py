@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QStackedWidget, QTabBar, QWidget
 
-from workbench.core.evaluation.search import Search
-from workbench.core.evaluation.tune import tune
+from workbench.core.evaluation.tuning.search import Search
+from workbench.core.evaluation.tuning.tune import tune
 from workbench.core.words import count
 from workbench.gui.pages.model.entries import EntriesDialog
 from workbench.gui.widgets.form import Form

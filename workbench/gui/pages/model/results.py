@@ -11,9 +11,9 @@ from workbench.core.analyses.base import Analysis
 from workbench.core.analyses.leaderboard import LEADERBOARD
 from workbench.core.analyses.leaderboard.trials import TrialMap, Trials, tuned_settings
 from workbench.core.analyses.subject import View
-from workbench.core.evaluation.metrics import Scores
 from workbench.core.evaluation.run import Run
-from workbench.core.evaluation.sealed import after_opening, sealed_scores
+from workbench.core.evaluation.scoring.metrics import Scores
+from workbench.core.evaluation.scoring.sealed import after_opening, sealed_scores
 from workbench.core.notes import Action, Note
 from workbench.core.words import count, number
 from workbench.gui.pages.model.table import BoardTable

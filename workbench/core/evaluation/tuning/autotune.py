@@ -10,15 +10,15 @@ from typing import Any
 
 from workbench.core import progress
 from workbench.core.errors import Refusal
-from workbench.core.evaluation.blend import blend
-from workbench.core.evaluation.board import Board
 from workbench.core.evaluation.compare import begin, beside_earlier, first_round
 from workbench.core.evaluation.experiment import Experiment
+from workbench.core.evaluation.fitting.blend import blend
+from workbench.core.evaluation.fitting.trainer import Entry, training
 from workbench.core.evaluation.run import Run, Trial
-from workbench.core.evaluation.sampling import draw
-from workbench.core.evaluation.search import configured, knobs
-from workbench.core.evaluation.trainer import Entry, training
-from workbench.core.evaluation.tune import trial_of
+from workbench.core.evaluation.scoring.board import Board
+from workbench.core.evaluation.tuning.sampling import draw
+from workbench.core.evaluation.tuning.search import configured, knobs
+from workbench.core.evaluation.tuning.tune import trial_of
 from workbench.core.lazy import np
 from workbench.core.models.base import Model, Setting
 from workbench.core.models.combined import Blend
@@ -165,7 +165,7 @@ class Hunt:
 
     def _refit_seconds(self, model: Model, effort: float | None) -> float:
         """From what each member took on a fold."""
-        final = self.setting.but(final_effort=effort).finally_()
+        final = self.setting.but(final_effort=effort).for_final_fit()
         timed = {_bare(e.model): e for f in self.families for e in (f.first, *(kept[2] for kept in f.best))}
         slowest = max(entry.seconds for entry in timed.values())
         costs = [

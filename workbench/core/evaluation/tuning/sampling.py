@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from workbench.core.errors import Refusal
-from workbench.core.evaluation.search import Knob, Search
+from workbench.core.evaluation.tuning.search import Knob, Search
 from workbench.core.lazy import np
 from workbench.core.models.base import Span
 

@@ -12,7 +12,7 @@ from workbench.core.calls import Call
 from workbench.core.errors import Refusal
 
 if TYPE_CHECKING:
-    from workbench.core.evaluation.bench import Bench, Fit
+    from workbench.core.evaluation.fitting.bench import Bench, Fit
 
 ADDRESS = "WORKBENCH_SCHEDULER"
 PATIENCE = 10  # Seconds to wait for the scheduler, and for its first worker.

@@ -12,12 +12,12 @@ from pydantic import ValidationError
 
 from workbench.core import progress
 from workbench.core.errors import Refusal
-from workbench.core.evaluation.board import Board
+from workbench.core.evaluation.fitting.trainer import Entry, Trainer, training
 from workbench.core.evaluation.run import Run, Trial
-from workbench.core.evaluation.sampling import Sampler, Space
-from workbench.core.evaluation.search import Knob, Search, configured, knobs
+from workbench.core.evaluation.scoring.board import Board
 from workbench.core.evaluation.trained import Trained
-from workbench.core.evaluation.trainer import Entry, Trainer, training
+from workbench.core.evaluation.tuning.sampling import Sampler, Space
+from workbench.core.evaluation.tuning.search import Knob, Search, configured, knobs
 from workbench.core.models.base import Span
 from workbench.core.notes import Note
 from workbench.core.spec import new_id

@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from workbench.core.evaluation.audit.leaks import Evidence, combined, following_target, formula, levels
 from workbench.core.evaluation.experiment import Experiment
-from workbench.core.evaluation.leaks import ID_NAME, Evidence, combined, following_target, formula, levels
 from workbench.core.evaluation.problem import Problem
 from workbench.core.frames import type_of
 from workbench.core.lazy import np, pd
+from workbench.core.names import looks_like_id
 from workbench.core.notes import Action, Note
 from workbench.core.words import quoted
 
@@ -122,7 +123,7 @@ def _repeated(problem: Problem) -> float:
 def _entity(evidence: Evidence, errors: dict[str, float]) -> str | None:
     """A column of many repeating labels that is named as an ID, or within which the target hardly varies."""
     for name in sorted(errors, key=errors.__getitem__):
-        codes, named = evidence.codes[name], bool(ID_NAME.search(name))
+        codes, named = evidence.codes[name], looks_like_id(name)
         labels = named or type_of(evidence.some[name]) in ("category", "text")
         many = max(10 if named else 20, len(codes) / 1000) <= levels(codes) <= 0.9 * np.count_nonzero(codes)
         if labels and many and (named or errors[name] < 0.4):

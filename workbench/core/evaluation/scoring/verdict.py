@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from workbench.core.evaluation.metrics import score
 from workbench.core.evaluation.problem import Problem
 from workbench.core.evaluation.run import Run, Standing
+from workbench.core.evaluation.scoring.metrics import score
 from workbench.core.lazy import np
 from workbench.core.models import MODELS
 from workbench.core.models.base import Model

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from workbench.core import intake, progress
 from workbench.core.errors import Refusal
-from workbench.core.evaluation.folds import encode_target, has_target
-from workbench.core.evaluation.intervals import USUAL_COVERAGE, Intervals
-from workbench.core.evaluation.new_rows import NewRows
+from workbench.core.evaluation.prediction.intervals import USUAL_COVERAGE, Intervals
+from workbench.core.evaluation.prediction.new_rows import NewRows
 from workbench.core.evaluation.run import Run
+from workbench.core.evaluation.scoring.folds import encode_target, has_target
 from workbench.core.evaluation.trained import Trained, called
 from workbench.core.frames import names_of, to_arrow, type_of
 from workbench.core.intake.source import ImportOptions

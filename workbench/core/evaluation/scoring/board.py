@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 
+from workbench.core.evaluation.fitting.trainer import Entry, Trainer
 from workbench.core.evaluation.run import Run, Standing
+from workbench.core.evaluation.scoring.verdict import simplicity, verdict
 from workbench.core.evaluation.trained import Trained
-from workbench.core.evaluation.trainer import Entry, Trainer
-from workbench.core.evaluation.verdict import simplicity, verdict
 from workbench.core.lazy import np
 from workbench.core.store import write_bundle
 from workbench.core.words import unused

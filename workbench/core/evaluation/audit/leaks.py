@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from workbench.core.evaluation.problem import Problem
 from workbench.core.frames import names_of, type_of
 from workbench.core.lazy import np, pd
+from workbench.core.names import looks_like_id
 from workbench.core.words import quoted
 
 Found = Iterator[tuple[list[str], str, str]]
 MOST_CELLS, MOST_ROWS = 1_000_000, 10_000
 FEWEST_ROWS = 12  # With fewer, chance makes any of these patterns.
-ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|no|key|index|idx|uuid|row ?(names?|num\w*))\.?$|^id[\W_])|[a-z]I[dD]$|번호$|순번"
-)
 
 
 @dataclass(frozen=True)
@@ -72,7 +69,7 @@ def identifiers(evidence: Evidence) -> Found:
 def _identifies(column: pd.Series, codes: np.ndarray) -> bool:
     from workbench.core.models.automatic import is_prose
 
-    known, named = np.count_nonzero(codes), bool(ID_NAME.search(str(column.name)))
+    known, named = np.count_nonzero(codes), looks_like_id(column.name)
     if known < max(len(codes) / 2, 4 if named else FEWEST_ROWS) or codes.max() < 0.95 * known:
         return False
     if type_of(column) in ("text", "category"):

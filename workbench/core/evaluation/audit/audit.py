@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from workbench.core.errors import Refusal
-from workbench.core.evaluation import leaks, suspects
+from workbench.core.evaluation.audit import leaks, suspects
+from workbench.core.evaluation.audit.leaks import Evidence
 from workbench.core.evaluation.experiment import Experiment
-from workbench.core.evaluation.leaks import Evidence
 from workbench.core.evaluation.problem import Problem, plan_for, problem_of, shaped
 from workbench.core.evaluation.run import Excluded
 from workbench.core.notes import Action, Note

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from workbench.core.errors import Refusal
-from workbench.core.evaluation.metrics import Scores, scores
 from workbench.core.evaluation.run import Run
+from workbench.core.evaluation.scoring.metrics import Scores, scores
 from workbench.core.evaluation.trained import Trained
 from workbench.core.workspace import Workspace
 

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.core.calls import build
 from workbench.core.errors import explain
-from workbench.core.evaluation import cluster
-from workbench.core.evaluation.metrics import Scores, score, scores
+from workbench.core.evaluation.fitting import cluster
 from workbench.core.evaluation.problem import Problem
 from workbench.core.evaluation.run import Standing
+from workbench.core.evaluation.scoring.metrics import Scores, score, scores
 from workbench.core.lazy import np
 from workbench.core.models.base import Model, Setting
 from workbench.core.models.combined import Blend
@@ -25,7 +25,7 @@ from workbench.core.parallel import cores, threads
 from workbench.core.words import count
 
 if TYPE_CHECKING:
-    from workbench.core.evaluation.bench import Bench, Fit
+    from workbench.core.evaluation.fitting.bench import Bench, Fit
 
 OUT_OF_TIME = "Not finished within the time budget."
 
@@ -129,7 +129,7 @@ class Trainer:
 
 @contextmanager
 def training(problem: Problem) -> Iterator[Trainer]:
-    from workbench.core.evaluation.bench import Bench
+    from workbench.core.evaluation.fitting.bench import Bench
 
     bench = Bench(problem.X, problem.y, problem.splits, problem.plan.setting.seed)
     with threads() as pool:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from workbench.core.evaluation.fitting.trainer import Entry
 from workbench.core.evaluation.problem import Problem
-from workbench.core.evaluation.trainer import Entry
 from workbench.core.lazy import np
 from workbench.core.models.combined import Blend
 
@@ -16,7 +16,7 @@ LEAST_WEIGHT = 0.05  # A smaller share does not pay for the time that its model 
 
 def blend(problem: Problem, entries: Sequence[Entry], name: str, most: int = 6) -> Entry | None:
     """None where there is nothing to blend, or no other fold to choose the weights on."""
-    from workbench.core.evaluation.bench import Fit
+    from workbench.core.evaluation.fitting.bench import Fit
     from workbench.core.models.learner import Average, weighted_mean
 
     entries = [entry for entry in entries if not entry.error and entry.model.family != "none"]

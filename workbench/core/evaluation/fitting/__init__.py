@@ -1,0 +1,1 @@
+"""Fitting models on the folds, here or on a cluster, and blending their answers."""

@@ -1,0 +1,1 @@
+"""Which rows are scored, by which metrics, and what the scores come to."""

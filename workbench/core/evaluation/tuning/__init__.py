@@ -1,0 +1,1 @@
+"""Searching for better settings, of one model or of all within a time budget."""
