@@ -81,7 +81,7 @@ class Check(Editor):
     def __init__(self, hint: Hint) -> None:
         self.box = QCheckBox(literal(hint.label))
         super().__init__(hint, self.box)
-        self.box.clicked.connect(self.edited.emit)
+        self.box.clicked.connect(lambda: self.edited.emit(self.box.isChecked()))
 
     def display(self, value: Any, choices: Choices, scope: Scope) -> None:
         self.box.setChecked(value)
