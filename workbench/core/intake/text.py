@@ -2,6 +2,7 @@
 
 import codecs
 import lzma
+import math
 import re
 import zipfile
 import zlib
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
+import numpy as np
 from charset_normalizer import from_bytes
 
 from workbench.core.errors import Refusal
@@ -18,6 +20,7 @@ from workbench.core.intake.source import ENCODINGS, Unreadable, encoding_name
 
 BLOCK = 4 * 2**20
 CANDIDATES = ["ascii", "utf_8", "utf_16", "cp949", "cp932", "cp1252"]
+MOST_CHAOS = 0.2  # The library's own default.
 OFFERED = ("utf-8", "cp949", "cp932", "gbk", "cp1252")
 DAMAGED = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
@@ -68,7 +71,7 @@ class Text:
                 block = block.removeprefix(codecs.BOM_UTF8)
                 if len(re.findall(rb"[\0-\x08]", block[:4096])) > len(block[:4096]) / 10:
                     raise Refusal(f"“{self.path.name}” is a binary file, not a table. Save it as CSV and open that.")
-            lines += block.count(b"\n")
+            lines += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))  # Far quicker than bytes.count.
             self.ordinary &= b"\0" not in block
             yield block
 
@@ -76,8 +79,12 @@ class Text:
         end = len(block)
         while len(block) == BLOCK and end > 2 and block[end - 1] >= 0x30:  # A block must not end inside a letter.
             end -= 2
-        best = from_bytes(block[:end], cp_isolation=CANDIDATES).best()
-        if best is None:
+        # With no threshold, the list has UTF-8 whenever the bytes are valid in it, however odd a lone ° or € looks.
+        matches = from_bytes(block[:end], cp_isolation=CANDIDATES, threshold=math.inf, preemptive_behaviour=False)
+        if any("utf_8" in match.could_be_from_charset for match in matches):
+            return "utf-8"
+        best = matches.best()
+        if best is None or best.chaos >= MOST_CHAOS:
             raise self._refusal("The file", "is binary, or is text in an encoding that was not recognised")
         return "utf-8" if best.encoding == "ascii" else codecs.lookup(best.encoding).name
 
