@@ -42,9 +42,11 @@ def require(frame: pd.DataFrame, names: Iterable[str | None], *types: ColumnType
 
 def sample(frame: pd.DataFrame, most: int, seed: int = 0) -> pd.DataFrame:
     """A uniform sample in the table's own order, or the table itself where it is small enough."""
-    if len(frame) <= most:
-        return frame
-    return frame.take(np.sort(np.random.default_rng(seed).choice(len(frame), most, replace=False)))
+    return frame if len(frame) <= most else frame.take(sampled_places(len(frame), most, seed))
+
+
+def sampled_places(rows: int, most: int, seed: int = 0) -> np.ndarray:
+    return np.arange(rows) if rows <= most else np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
 
 
 def to_frame(table: pa.Table) -> pd.DataFrame:

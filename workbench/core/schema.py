@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 from workbench.core import spread
-from workbench.core.frames import ColumnType, sample, type_of
+from workbench.core.frames import ColumnType, sampled_places, type_of
 from workbench.core.lazy import np, pd
 
 SAMPLE_CELLS = 400_000
+FEWEST_SAMPLED = 500
 MOST_LEVELS = 200
 BARS = 16
 
@@ -47,31 +49,44 @@ class Schema:
 
 
 def schema_of(frame: pd.DataFrame) -> Schema:
-    some = sample(frame, max(500, min(20_000, SAMPLE_CELLS // max(frame.shape[1], 1))))
-    return Schema(len(frame), tuple(_describe(frame[name], some[name]) for name in frame.columns))
+    most = max(FEWEST_SAMPLED, min(20_000, SAMPLE_CELLS // max(frame.shape[1], 1)))
+    places = sampled_places(len(frame), most)
+    return Schema(len(frame), tuple(_describe(column, places) for _, column in frame.items()))
 
 
-def _describe(column: pd.Series, some: pd.Series) -> Column:
-    column_type, levels, span = type_of(column), [], None
+def _describe(column: pd.Series, places: np.ndarray) -> Column:
+    column_type = type_of(column)
+    missing = int(np.count_nonzero(column.array.isna()))
     if column_type in ("number", "date"):
-        values = some.dropna().to_numpy("float64" if column_type == "number" else "datetime64[us]").astype(float)
-        ordered = np.sort(values[np.isfinite(values)])
-        distinct, counts = spread.tally(ordered)
-        bars = spread.small_histogram(ordered, BARS)
-        if column_type == "number" and len(ordered):
-            span = (float(ordered[0]), float(ordered[(len(ordered) - 1) // 2]), float(ordered[-1]))
-        if column_type == "number" and len(distinct) <= MOST_LEVELS:
-            levels = [level_of(value) for value in distinct[np.argsort(-counts, kind="stable")]]
-    else:
-        tally = (column if column_type == "category" else some).value_counts()
-        counts = tally.to_numpy(int)[tally.to_numpy(int) > 0]
-        bars, levels = (
-            tuple(counts[:BARS].tolist()),
-            [str(value) for value in tally.index[: min(len(counts), MOST_LEVELS)]],
-        )
+        if column_type == "date":
+            values = column.take(places).dropna().to_numpy("datetime64[us]")
+        elif isinstance(column.dtype, np.dtype):
+            values = column.to_numpy()[places]
+        else:
+            values = column.take(places).to_numpy(float, na_value=np.nan)
+        shape = _remembered_shape if len(places) <= 2 * FEWEST_SAMPLED else _shape
+        return Column(column.name, column_type, missing, *shape(values.astype(float).tobytes(), column_type))
+    tally = (column if column_type == "category" else column.take(places)).value_counts()
+    counts = tally.to_numpy(int)[tally.to_numpy(int) > 0]
+    levels = tuple(str(value) for value in tally.index[: min(len(counts), MOST_LEVELS)])
     unique = len(counts) > 1 and int(counts.max()) == 1
-    missing = int(column.isna().sum())
-    return Column(column.name, column_type, missing, len(counts), unique, tuple(levels), bars, span)
+    return Column(column.name, column_type, missing, len(counts), unique, levels, tuple(counts[:BARS].tolist()))
+
+
+def _shape(floats: bytes, column_type: ColumnType) -> tuple[Any, ...]:
+    """The fields of a number or date column, from `distinct` on."""
+    values, levels, span = np.frombuffer(floats), [], None
+    ordered = np.sort(values[np.isfinite(values)])
+    distinct, counts = spread.tally(ordered)
+    if column_type == "number" and len(ordered):
+        span = (float(ordered[0]), float(ordered[(len(ordered) - 1) // 2]), float(ordered[-1]))
+    if column_type == "number" and len(distinct) <= MOST_LEVELS:
+        levels = [level_of(value) for value in distinct[np.argsort(-counts, kind="stable")].tolist()]
+    unique = 1 < len(distinct) == len(ordered)
+    return len(distinct), unique, tuple(levels), spread.small_histogram(ordered, BARS), span
+
+
+_remembered_shape = lru_cache(8192)(_shape)  # A step leaves most of a wide table's columns as they were.
 
 
 def level_of(value: object) -> str:

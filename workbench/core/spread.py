@@ -20,7 +20,7 @@ def quantiles(ordered: np.ndarray, shares: Sequence[float]) -> list[float]:
 
 
 def within(ordered: np.ndarray, low: float, high: float) -> np.ndarray:
-    return ordered[np.searchsorted(ordered, low) : np.searchsorted(ordered, high, "right")]
+    return ordered[ordered.searchsorted(low) : ordered.searchsorted(high, "right")]
 
 
 def fences(ordered: np.ndarray) -> tuple[float, float]:
@@ -42,23 +42,28 @@ def bulk(ordered: np.ndarray) -> np.ndarray:
 
 def tally(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct values, and how often each occurs."""
-    starts = np.flatnonzero(np.concatenate([[len(ordered) > 0], ordered[1:] != ordered[:-1]]))
-    return ordered[starts], np.diff(starts, append=len(ordered))
+    changes = np.ones(len(ordered) + 1, bool)
+    changes[1:-1] = ordered[1:] != ordered[:-1]
+    edges = changes.nonzero()[0]
+    return ordered[edges[:-1]], edges[1:] - edges[:-1]
 
 
 def counts_between(ordered: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """A histogram. Each bar holds its lower edge, and the last holds both."""
-    return np.diff(np.append(np.searchsorted(ordered, edges[:-1]), np.searchsorted(ordered, edges[-1], "right")))
+    places = ordered.searchsorted(edges)
+    places[-1] = ordered.searchsorted(edges[-1], "right")
+    return places[1:] - places[:-1]
 
 
 def small_histogram(ordered: np.ndarray, bars: int) -> tuple[int, ...]:
     """A bar for each value where there are few."""
     usual = bulk(ordered)
-    if len(np.unique(usual[:: max(len(usual) // 500, 1)])) <= bars and len(counts := tally(usual)[1]) <= bars:
+    some = usual[:: max(len(usual) // 500, 1)]
+    if np.count_nonzero(some[1:] != some[:-1]) < bars and len(counts := tally(usual)[1]) <= bars:
         return tuple(counts.tolist())
     low, high = float(usual[0]), float(usual[-1])
-    if 0 < high - low < 20 * bars and not (usual[:: max(len(usual) // 500, 1)] % 1).any():
+    if 0 < high - low < 20 * bars and not (some != np.floor(some)).any():
         step = math.ceil((high - low + 1) / bars)  # Whole numbers would otherwise fall unevenly, like a comb.
         return tuple(counts_between(usual, np.arange(low, high + step + 0.5, step) - 0.5).tolist())
-    shares = np.linspace(0, 1, bars + 1)
+    shares = np.arange(bars + 1) / bars
     return tuple(counts_between(usual, np.maximum.accumulate(low * (1 - shares) + high * shares)).tolist())

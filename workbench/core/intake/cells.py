@@ -32,6 +32,8 @@ class Cells:
 
     def __getitem__(self, rows: slice | np.ndarray) -> "Cells":
         if isinstance(rows, slice):
+            if rows.indices(len(self)) == (0, len(self), 1):
+                return self
             return Cells([column[rows] for column in self.columns], self.numbers[rows])
         mask = pa.array(rows)
         return self if rows.all() else Cells([column.filter(mask) for column in self.columns], self.numbers[rows])

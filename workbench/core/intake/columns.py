@@ -143,7 +143,7 @@ def _plain(cells: pa.ChunkedArray, wanted: Wanted | None) -> Typed | None:
             read = _cast(cells, pa.timestamp("us"))
             return Typed(Reading(type="date", order="" if words else "iso"), read)
         if wanted != "date" and not re.match(r"\+\d{8}", first):
-            return _plain_numbers(cells, comma="," in "".join(probe))
+            return _plain_numbers(cells, [cell.strip(" ") for cell in probe if cell not in words])
     return None
 
 
@@ -152,11 +152,15 @@ def _cast(cells: pa.ChunkedArray, to: pa.DataType) -> pa.ChunkedArray:
     return cells.cast(to)
 
 
-def _plain_numbers(cells: pa.ChunkedArray, comma: bool) -> Typed | None:
+def _plain_numbers(cells: pa.ChunkedArray, probe: list[str]) -> Typed | None:
+    seen = "".join(probe)
+    comma = "," in seen
     text = pc.replace_substring(cells, ",", ".") if comma else cells
     try:
-        numbers = _cast(text, pa.int64())
+        numbers = _cast(text, pa.float64() if comma or "." in seen else pa.int64())
     except pa.ArrowInvalid:
+        if comma or "." in seen:
+            raise
         numbers = _cast(text, pa.float64())
     low, high = (end or 0 for end in pc.min_max(numbers).as_py().values())
     if not max(-low, high) < 1e15 or _has_leading_zeros(text):
@@ -165,7 +169,7 @@ def _plain_numbers(cells: pa.ChunkedArray, comma: bool) -> Typed | None:
         return Typed(Reading(type="number"), numbers)
     if pc.any(pc.is_nan(numbers)).as_py() or (comma and pc.any(pc.match_substring(cells, ".")).as_py()):
         return None
-    if all(re.match(EITHER_MARK, cell) for cell in text[:PROBE].to_pylist() if cell):  # Or whole, with plus signs.
+    if all(re.match(EITHER_MARK, cell) for cell in probe):  # Or whole, with plus signs.
         return None
     mark = "," if comma else "."
     rewritten = pc.match_substring(cells, ",") if comma else None

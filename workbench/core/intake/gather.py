@@ -43,8 +43,9 @@ def repeats_header(opened: Opened, cells: Cells) -> np.ndarray:
     names = [(column, name.strip()) for column, name in zip(cells.columns, header, strict=False) if name.strip()]
     found = np.full(len(cells), len(names) > 1 and not opened.options.keep_repeated_header)
     for column, name in names:
-        if found.any():
-            found &= pc.equal(pc.utf8_trim(column, " \ufeff"), name).fill_null(False).to_numpy(False)
+        if not found.any():
+            break
+        found &= pc.equal(pc.utf8_trim(column, " \ufeff"), name).fill_null(False).to_numpy(False)
     return found
 
 
@@ -90,7 +91,8 @@ def gather(opened: Opened, receipt: Receipt, preview: bool = False) -> Gathered:
         parts.append(cells[~(blank | again)])
         if preview and opened.done < 1:
             break
-        held += sum(column.nbytes for column in cells.columns) + len(cells) * (len(cells.columns) + 1) * VALUE_BYTES
+        held += sum(column.get_total_buffer_size() for column in cells.columns)
+        held += len(cells) * (len(cells.columns) + 1) * VALUE_BYTES
         rows += len(cells)
         wanted = min(rows / opened.done, sampler.rows * 2.5) if sampler else rows / opened.done
         budget.check(held / rows * wanted, wanted)

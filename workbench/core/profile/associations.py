@@ -153,15 +153,24 @@ def _spread(squares: np.ndarray, sums: np.ndarray, rows: np.ndarray) -> np.ndarr
 
 def _pearson(left: Coded, right: Coded) -> tuple[np.ndarray, np.ndarray]:
     (x, has_x), (y, has_y) = left.matrices, right.matrices
-    products = x @ y.T
-    if has_x.all() and has_y.all():
-        rows = np.full(products.shape, left.rows)
-        sums_x, squares_x, sums_y, squares_y = x.sum(1)[:, None], (x * x).sum(1)[:, None], y.sum(1), (y * y).sum(1)
+    rows, sums_x = _sums_where(has_x, has_y), _sums_where(x, has_y)
+    scale_x = np.sqrt(_spread(_sums_where(x * x, has_y), sums_x, rows))
+    if left is right:
+        sums_y, scale_y = sums_x.T, scale_x.T
     else:
-        rows, sums_x, squares_x = has_x @ has_y.T, x @ has_y.T, (x * x) @ has_y.T
-        sums_y, squares_y = (sums_x.T, squares_x.T) if left is right else (has_x @ y.T, has_x @ (y * y).T)
-    scale = np.sqrt(_spread(squares_x, sums_x, rows)) * np.sqrt(_spread(squares_y, sums_y, rows))
-    return (products - sums_x * sums_y / rows) / scale, rows
+        sums_y = _sums_where(y, has_x).T
+        scale_y = np.sqrt(_spread(_sums_where(y * y, has_x).T, sums_y, rows))
+    return (x @ y.T - sums_x * sums_y / rows) / (scale_x * scale_y), rows
+
+
+def _sums_where(values: np.ndarray, present: np.ndarray) -> np.ndarray:
+    """`values @ present.T`, with nothing multiplied for the columns that have no gaps."""
+    gapped = ~present.all(1)
+    if gapped.sum() > len(gapped) / 2:
+        return values @ present.T
+    sums = np.repeat(values.sum(1)[:, None], len(present), 1)
+    sums[:, gapped] = values @ present[gapped].T
+    return sums
 
 
 def _ratios(codes: np.ndarray, coded: Coded) -> tuple[np.ndarray, np.ndarray]:

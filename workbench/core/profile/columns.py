@@ -45,7 +45,7 @@ class ColumnProfile:
 
 
 def describe(column: pd.Series) -> ColumnProfile:
-    missing = int(column.isna().to_numpy().sum())
+    missing = int(np.count_nonzero(column.array.isna()))
     found = ColumnProfile(column.name, type_of(column), len(column) - missing, missing)
     try:
         {"number": _numbers, "date": _dates}.get(found.type, _labels)(column, found)
@@ -64,13 +64,13 @@ def in_order(column: pd.Series) -> np.ndarray:
     if column.dtype.kind == "M":
         ordered = np.sort(column.to_numpy("datetime64[us]").view("int64"))
         return ordered[np.searchsorted(ordered, np.iinfo("int64").min, "right") :]
-    ordered = np.sort(np.asarray(column if isinstance(column.dtype, np.dtype) else column.dropna()))
+    ordered = np.sort(column.to_numpy() if isinstance(column.dtype, np.dtype) else np.asarray(column.dropna()))
     return ordered[: np.searchsorted(ordered, np.nan)] if ordered.dtype.kind == "f" else ordered
 
 
 def commonest(counts: np.ndarray, most: int) -> np.ndarray:
     """The places of the greatest counts, the earlier first among equals."""
-    floor = np.partition(counts, -most)[-most] if len(counts) > most else 0
+    floor = np.sort(counts)[-most] if len(counts) > most else 0  # Partitioning is slow where most counts are equal.
     places = np.concatenate([np.flatnonzero(counts > floor), np.flatnonzero(counts == floor)[: most if floor else 0]])
     return places[np.argsort(-counts[places], kind="stable")][:most]
 
