@@ -139,6 +139,17 @@ def test_the_explore_page(analyst, frame, tmp_path):
     assert (tmp_path / "chart.svg").exists()
     assert QApplication.clipboard().image().width() == pane.shown.picture.width
 
+    session.undo()
+    analyst.wait()
+    analyst.pick("Missing values")
+    analyst.drag_chart((-0.4, 20), (frame.shape[1] - 0.6, 150))
+    picked, rows = numbers(analyst.find(RowsDialog).grid), session.state().schema.rows
+    assert picked
+    assert frame.loc[picked].isna().any(axis=1).all()
+    analyst.click("Drop these rows")
+    assert session.project.table.steps[-1].rows == tuple(picked)
+    assert session.state().schema.rows == rows - len(picked)
+
     analyst.pick("Profile")
     analyst.files.append(tmp_path / "full.html")
     analyst.click("Write the full report", wait=False)

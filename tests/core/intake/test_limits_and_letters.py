@@ -65,7 +65,7 @@ def test_a_worksheet_keeps_each_cell_in_its_place_and_type(tmp_path):
     intake.write([table[:1], table[1:]], path := tmp_path / "table.xlsx")
     with zipfile.ZipFile(path) as book:
         ElementTree.fromstring(book.read("xl/worksheets/sheet1.xml"))
-    assert CalamineWorkbook.from_path(path, load_merged_cells=False).get_sheet_by_index(0).to_python() == [
+    assert CalamineWorkbook.from_path(path).get_sheet_by_name("Sheet1", load_merged_cells=False).to_python() == [
         table.column_names,
         ["", -3, day.date(), True, "=1+1"],
         [1.5, "100000000000000001", moment, "", " <b>&amp; "],

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
+from workbench.core.names import looks_like_id
 from workbench.core.notes import Note
 from workbench.core.profile.associations import MEASURES, Pair
 from workbench.core.profile.columns import ColumnProfile
@@ -14,7 +15,6 @@ from workbench.core.words import count, number, quoted, shorten
 ENOUGH_ROWS = 20  # With fewer, being unique, lopsided or alike means little.
 SKEWED, IMBALANCED, ALIKE = 3, 0.9, 0.98
 MOST_ALIKE = 6
-ID_NAME = re.compile(r"(?i:(^|[\W_])(id|no|key|index|code|uuid))$|[a-z](ID|Id)$|번호|연번|순번|코드|아이디")
 _MONTH = (
     "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
 )
@@ -104,7 +104,7 @@ def _is_id(column: ColumnProfile) -> bool:
         return column.figures.get("mean_length", 99) <= 40  # Longer is prose, and a date has no length.
     low, high = column.figures["min"], column.figures["max"]
     counter = column.distinct == column.count and high - low < 1.1 * column.count and not 1800 <= low <= high <= 2200
-    return column.whole and (counter or bool(ID_NAME.search(column.name)))
+    return column.whole and (counter or looks_like_id(column.name))
 
 
 def _is_imbalanced(column: ColumnProfile) -> bool:

@@ -3,7 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
+from workbench.core.frames import ROW
+from workbench.core.lazy import np
 from workbench.core.outputs import TABLE_FORMATS
+from workbench.core.steps.table.picked import MOST_PICKED, PickRows
 from workbench.core.store import read_arrow
 from workbench.core.words import count
 from workbench.gui import dialogs
@@ -28,10 +31,20 @@ class RowsDialog(QDialog):
                 session.write("Saving the rows", save_rows, found.table, found.positions, path=path)
 
         buttons = row(button("Save these rows…", save), None, button("Close", self.close))
-        if step := found.filter:
-            keep = button("Keep only these rows", lambda: session.apply(step))
-            keep.clicked.connect(self.close)
-            buttons.insertWidget(0, keep)
+
+        def narrow(drop: bool) -> None:
+            session.apply((found.filter or self._picked(found)).but(drop=drop))
+            self.close()
+
+        if found.filter or 0 < len(found.positions) <= MOST_PICKED:
+            buttons.insertWidget(0, button("Keep only these rows", lambda: narrow(False)))
+            buttons.insertWidget(1, button("Drop these rows", lambda: narrow(True)))
         heading = " · ".join(filter(None, [count(len(found.positions), "row"), found.title]))
         head = row((label(heading, "strong"), 1), label("The headers describe the whole table.", "faint", wrap=False))
         self.setLayout(column(head, (self.grid, 1), buttons, margin=12))
+
+    def _picked(self, found: Destination) -> PickRows:
+        assert found.table and found.positions is not None and self.grid.cells
+        numbers = np.from_dlpack(self.grid.cells.table.column(ROW).combine_chunks())  # `to_numpy` would load pandas.
+        rows = numbers[np.from_dlpack(found.positions)].tolist()
+        return PickRows(source=found.table.source.id, rows=tuple(rows), title=found.title)

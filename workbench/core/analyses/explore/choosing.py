@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.core.profile.doubts import ID_NAME
+from workbench.core.names import looks_like_id
 from workbench.core.schema import Column, Schema
 
 FEW_VALUES = 12  # A number column with no more, such as a month or a grade, is charted as labels.
@@ -17,7 +17,7 @@ def measures(schema: Schema) -> list[str]:
 
     def dullness(c: Column) -> tuple[bool, ...]:
         counter = c.unique and c.span is not None and c.span[2] - c.span[0] == schema.rows - 1
-        return c.distinct < 2, counter or bool(ID_NAME.search(c.name)), not is_measure(c, schema.rows)
+        return c.distinct < 2, counter or looks_like_id(c.name), not is_measure(c, schema.rows)
 
     return [c.name for c in sorted((c for c in schema.columns if c.type == "number"), key=dullness)]
 
