@@ -7,7 +7,7 @@ from pathlib import Path
 from workbench.core.errors import Refusal
 from workbench.core.project import Project
 from workbench.core.workspace import Workspace
-from workbench.export.destination import MODEL, REPORT, SCRIPT, Kind
+from workbench.export.destination import MODEL, REPORT, SCRIPT, Kind, with_model
 
 
 def _checked(kind: Kind) -> Callable[[str], Path]:
@@ -31,11 +31,9 @@ def write_outputs(workspace: Workspace, project: Project, options: Namespace) ->
     for kind, path in ((REPORT, options.report), (SCRIPT, options.script), (MODEL, options.export_model)):
         if path:
             kind.check(path, project)
-    if (options.script or options.export_model) and not (run and run.chosen):
-        raise Refusal("The project has no model to export. Compare models first.")
-    if (options.script or options.export_model) and run and not project.is_current(run):
+    if (options.script or options.export_model) and not project.is_current(with_model(run)):
         raise Refusal("The models are out of date: the table or its steps have changed. Compare them again.")
-    if options.script and run:
+    if options.script:
         from workbench.export.script import write_script
 
         write_script(workspace, run, options.script)
@@ -43,7 +41,7 @@ def write_outputs(workspace: Workspace, project: Project, options: Namespace) ->
         from workbench.export.report import write_report
 
         write_report(workspace, project, options.report)
-    if options.export_model and run:
+    if options.export_model:
         from workbench.export.model import write_model
 
         write_model(workspace, run, options.export_model)

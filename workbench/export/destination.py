@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.core.errors import Refusal
+from workbench.core.evaluation.run import Run
 from workbench.core.intake.source import Source
 from workbench.core.spec import Spec, find
 
@@ -25,6 +26,13 @@ class Kind:
         if any(Path(source.path) == path.resolve() for source in find(rests_on, Source)):
             raise Refusal(f"“{path.name}” is the file that the data came from. Choose another name.")
         return path
+
+
+def with_model(run: Run | None) -> Run:
+    """The run, if there is one and it has a model to export."""
+    if run is None or not run.chosen:
+        raise Refusal("There is no model to export. Compare models first.")
+    return run
 
 
 REPORT = Kind("report", {".html": "Web page", ".pdf": "PDF", ".xlsx": "Excel workbook of its tables"})

@@ -20,7 +20,7 @@ from workbench.core.lazy import pd
 from workbench.core.versions import versions
 from workbench.core.workspace import Workspace
 from workbench.export.code import PACKAGE, Code, Program
-from workbench.export.destination import MODEL
+from workbench.export.destination import MODEL, with_model
 from workbench.export.listing import Script
 from workbench.export.script import requirements
 
@@ -57,9 +57,10 @@ if __name__ == "__main__":
 """
 
 
-def write_model(workspace: Workspace, run: Run, path: Path) -> None:
+def write_model(workspace: Workspace, run: Run | None, path: Path) -> None:
     import skops.io
 
+    run = with_model(run)
     MODEL.check(path, run)
     script = Script(workspace, VARIABLES)
     model = _standing_alone(skops.io.dumps(Trained(workspace, run).final_model()), script.program)

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from workbench.core.calls import Call, call
-from workbench.core.errors import Refusal
 from workbench.core.evaluation.run import Run
 from workbench.core.evaluation.scoring import folds, metrics
 from workbench.core.files import replacing
@@ -18,7 +17,7 @@ from workbench.core.models.base import LEARNER, Model
 from workbench.core.models.combined import Blend
 from workbench.core.workspace import Workspace
 from workbench.export.code import PACKAGE, Code, comment, substituted
-from workbench.export.destination import SCRIPT
+from workbench.export.destination import SCRIPT, with_model
 from workbench.export.listing import Script
 
 __all__ = ["Script", "script_for", "write_script"]
@@ -50,9 +49,9 @@ class Parts:
     parts: dict[str, str]  # By heading.
 
 
-def write_script(workspace: Workspace, run: Run, path: Path) -> None:
+def write_script(workspace: Workspace, run: Run | None, path: Path) -> None:
     SCRIPT.check(path, run)
-    text = (notebook_for if path.suffix.lower() == ".ipynb" else script_for)(workspace, run)
+    text = (notebook_for if path.suffix.lower() == ".ipynb" else script_for)(workspace, with_model(run))
     with replacing(path) as draft:
         draft.write_text(text, "utf-8")
 
@@ -99,8 +98,7 @@ def requirements(run: Run) -> list[str]:
 
 
 def _analysis(workspace: Workspace, run: Run) -> Parts:
-    if not run.chosen:
-        raise Refusal("No model could be scored, so there is none to export. See the leaderboard for why.")
+    with_model(run)
     script, plan = Script(workspace, VARIABLES), run.plan
     table = script.table(run.table)
     parts = {"1. The table. If the file has moved, change its path": script.take()}

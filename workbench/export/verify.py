@@ -14,6 +14,7 @@ from workbench.core.evaluation.run import Run
 from workbench.core.spec import find
 from workbench.core.table import Table
 from workbench.core.workspace import Workspace
+from workbench.export.destination import with_model
 from workbench.export.script import script_for
 
 TOLERANCE = 1e-6
@@ -25,7 +26,8 @@ class Verdict:
     message: str
 
 
-def verify(workspace: Workspace, run: Run) -> Verdict:
+def verify(workspace: Workspace, run: Run | None) -> Verdict:
+    run = with_model(run)
     if (expected := run.score()) is None:
         raise Refusal(f"{run.chosen} has no score to compare with.")
     status, lines = _execute(script_for(workspace, run), run.plan.folds)
