@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Literal
 
 from workbench.core.analyses.base import Analysis
@@ -10,7 +11,7 @@ from workbench.core.evaluation.run import Run
 from workbench.core.intake.source import Source
 from workbench.core.notes import Note
 from workbench.core.report import Report
-from workbench.core.spec import Spec, find
+from workbench.core.spec import Spec
 from workbench.core.table import Table, following
 from workbench.core.versions import versions
 from workbench.core.words import listing
@@ -102,4 +103,13 @@ class Project(Spec):
 
     def _all_tables(self) -> list[Table]:
         """Those inside steps, runs and views too."""
-        return list(find((self, *self.views.values()), Table))
+        return list(_tables_in((self, *self.views.values())))
+
+
+def _tables_in(value: object) -> Iterator[Table]:
+    """The window asks at every edit, so this passes over sources, which hold no table but a spec for each column."""
+    if isinstance(value, Table):
+        yield value
+    for part in vars(value).values() if isinstance(value, Spec) else value if isinstance(value, tuple) else ():
+        if type(part) not in (Source, str):
+            yield from _tables_in(part)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,12 @@ from workbench.gui import dialogs
 from workbench.gui.widgets.plain import button, column, literal, row, tip
 
 Choices = Mapping[Any, str]
+
+
+@lru_cache(16)
+def _shortened(labels: tuple[str, ...]) -> list[str]:
+    """Form after form lists the same columns, which may be thousands."""
+    return [shorten(text, 80) for text in labels]
 
 
 class Editor(QWidget):
@@ -62,7 +69,7 @@ class ComboBox(QComboBox):
         if (labels := list(choices.values())) != self._labels:
             self._labels = labels
             self.clear()
-            self.addItems([shorten(text, 80) for text in labels])
+            self.addItems(_shortened(tuple(labels)))
         self.setCurrentIndex(self.values.index(value) if value in self.values else -1)
 
     def on_choice(self, chosen: Callable[[Any], object]) -> None:
