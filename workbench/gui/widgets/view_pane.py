@@ -119,9 +119,18 @@ class ViewPane(QWidget):
         self.session.pool.abandon((self, "work"))
         self.tell(message)
 
-    def changeEvent(self, event: QEvent) -> None:
+    def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.PaletteChange and self.shown:
             self._redraw()
+        elif event.type() in (QEvent.Type.WindowActivate, QEvent.Type.Show) and self.isVisible():
+            self._reread()
+        return super().event(event)
+
+    def _reread(self) -> None:
+        """A file that the view reads may have been edited in another program."""
+        analysis = self.view.analysis if self.view and not self._working else None
+        if analysis and any(h.editor == "file" and getattr(analysis, name) for name, h in analysis.hints().items()):
+            self._request()
 
     def _look(self, steady: bool) -> Look:
         return self.figure.look(self._stack.size().shrunkBy(CARD_MARGINS), steady)  # A hidden figure has no size yet.
