@@ -5,20 +5,24 @@ import sys
 import threading
 
 import pyarrow as pa
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt, QUrl
+from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
 
 from tests.tables import customers
 from workbench.core.catalogues import ANALYSES, FEATURE_STEPS, TABLE_STEPS
-from workbench.core.files import MANUAL
 from workbench.core.intake.source import OpenFile
 from workbench.core.notes import Action
 from workbench.core.parallel import cores
+from workbench.core.schema import Schema
+from workbench.core.scope import Scope
+from workbench.core.spec import Spec, option
 from workbench.core.versions import versions
 from workbench.gui import faults, theme
 from workbench.gui.focus import stops
 from workbench.gui.manual import Manual
 from workbench.gui.search import Search
+from workbench.gui.widgets.form import Form
 from workbench.gui.window import Window
 from workbench.jobs.worker import Failure
 
@@ -72,8 +76,14 @@ def test_the_shell(analyst, tmp_path, monkeypatch, request):
     assert (session.project.page, analyst.page.pane.view.analysis.label) == ("Explore", "Distribution")
 
     analyst.press("F1")
-    topic = "explore" if (MANUAL / "explore.md").exists() else "window"
-    assert analyst.find(Manual).text.source().fileName() == f"{topic}.md"
+    assert analyst.find(Manual).text.source().fileName() == "explore.md"
+    analyst.menu("Tutorial")
+    text = analyst.find(Manual).text
+    assert text.source().fileName() == "tutorial.md"
+    assert text.document().resource(QTextDocument.ResourceType.ImageResource, QUrl("pictures/data.png"))
+    text.setSource(QUrl("prepare.md#formulas"))  # As a click on a link does.
+    assert analyst.find(Manual).contents.currentItem().text() in text.document().firstBlock().text()
+    assert text.verticalScrollBar().value() > 0
     analyst.find(Manual).close()
     analyst.menu("About")
     analyst.find(QLabel, lambda label: versions()["scikit-learn"] in label.text())
@@ -132,3 +142,16 @@ sys.exit(app.run_window([]))
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True, timeout=120)
     assert printed.stdout.split() == [b"[]", b"[]", b"2"]
     assert not faults.log_file().exists()
+
+
+def test_a_tick_box_changes_its_option(qtbot):
+    class Options(Spec):
+        tidy: bool = option(False, "Tidy")
+
+    qtbot.addWidget(form := Form())
+    form.edit(Options(), Scope(Schema()))
+    form.show()
+    box = form.editors["tidy"].box
+    for wanted in (True, False):
+        qtbot.mouseClick(box, Qt.MouseButton.LeftButton, pos=QPoint(8, box.height() // 2))
+        assert form.spec.tidy is wanted

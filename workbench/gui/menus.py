@@ -56,6 +56,7 @@ class Menus(QObject):
         for number, page in enumerate(pages, start=1):
             self._add(view, page, partial(session.go, page), f"Ctrl+{number}")
         self.help = self._add(helping, "&Help for this page", self.show_manual, Key.HelpContents, always=True)
+        self._add(helping, "&Tutorial", lambda: self.show_manual("tutorial"), always=True)
         self._add(helping, "&Keyboard shortcuts", lambda: self.show_manual("window", "Shortcuts"), always=True)
         helping.addSeparator()
         self._add(helping, "&About Workbench", lambda: show_about(window), always=True).setMenuRole(Role.AboutRole)

@@ -95,6 +95,10 @@ class Window(QMainWindow):
     def open(self, path: Path) -> None:
         self.furnish().open(path)
 
+    def show_tutorial(self) -> None:
+        self.furnish()
+        self.menus.show_manual("tutorial")
+
     def report(self, error: BaseException) -> None:
         """Show an error that no one caught. Any thread may call this."""
 
