@@ -11,7 +11,7 @@ import pytest
 from workbench.core import progress
 from workbench.core.files import replacing
 from workbench.core.project import Project
-from workbench.jobs.worker import WARM_UP
+from workbench.jobs.warming import WARM_UP
 from workbench.session import Session
 from workbench.session.history import UNDO_STEPS, History
 
@@ -64,4 +64,4 @@ def test_cancel_ends_the_process_and_leaves_no_half_file(tmp_path):
 @pytest.mark.parametrize("lane", WARM_UP)
 def test_what_workers_warm_up_exists(lane):
     """A name that is wrong would be passed over in silence."""
-    assert all(resolve_name(name) for name in WARM_UP[lane] if name.startswith("workbench"))
+    assert all(resolve_name(name) for name in WARM_UP[lane])

@@ -1,6 +1,7 @@
 """Parses a command and runs it. Each command is a module with `declare` and `run`, loaded only when it is named."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import io
@@ -32,6 +33,7 @@ def run_command(arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")
     gc.set_threshold(200_000)  # Collecting while the libraries load costs a sixth of a short command.
+    atexit.register(gc.freeze)  # Or the interpreter would walk them all several times on its way out.
     try:
         options = _parser(arguments[0]).parse_args(arguments)
         refuse_overwriting(options)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.gui import faults, theme
 from workbench.gui.window import PAGES, Window
+from workbench.jobs.warming import load
 from workbench.storage.settings import recall
 
 FIRST_PAINT = 200  # Milliseconds after which a window that is not painted, as a hidden one is not, loads anyway.
@@ -42,7 +43,8 @@ def run_window(files: list[str]) -> int:
 
 def _loading(window: Window, files: list[str]) -> Iterator[int]:
     """Short pieces of work, each followed by the milliseconds for which the event loop then runs."""
-    yield from _in_background(window, "workbench.session", "workbench.core.catalogues")
+    # The first project that is made builds the validators of all that it can hold.
+    yield from _in_background(window, "workbench.session", "workbench.core.project:Project")
     yield from _modules_of("workbench.gui.widgets")
     for module in ("desk", "files", "menus"):
         importlib.import_module(f"workbench.gui.{module}")
@@ -65,9 +67,9 @@ def _loading(window: Window, files: list[str]) -> Iterator[int]:
     gc.freeze()  # Or every full collection would stall the window to walk all of this again.
 
 
-def _in_background(window: Window, *modules: str) -> Iterator[int]:
-    """For modules that know no Qt."""
-    thread = threading.Thread(target=lambda: [importlib.import_module(name) for name in modules])
+def _in_background(window: Window, *names: str) -> Iterator[int]:
+    """For what knows no Qt."""
+    thread = threading.Thread(target=lambda: [load(name) for name in names])
     window.loading = thread
     thread.start()
     while thread.is_alive():

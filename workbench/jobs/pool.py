@@ -24,6 +24,7 @@ from workbench.jobs.worker import Done, Failure, kill_descendants, serve
 Lane = Literal["view", "work", "disk"]
 Post = Callable[[Callable[[], None]], None]
 WORKERS = {"view": 1, "work": 2}
+START_METHOD = "spawn"  # The one that every platform has, and that is safe beside threads.
 PATIENCE = 2.5  # Seconds that a replaced job may run on: starting a new worker takes about as long.
 
 
@@ -51,7 +52,7 @@ class Worker:
         self.lane = lane
         self.job: Job | None = None
         self._outbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        context = multiprocessing.get_context("spawn")
+        context = multiprocessing.get_context(START_METHOD)
         self._pipe, far_end = context.Pipe()
         self.process = context.Process(target=serve, args=(far_end, store, lane), daemon=True)
         self.process.start()

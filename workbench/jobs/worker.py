@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from multiprocessing.reduction import ForkingPickler
-from pkgutil import resolve_name
 from typing import Any
 
 from workbench.core import progress
@@ -17,43 +16,7 @@ from workbench.core.errors import explain
 from workbench.core.notes import Action
 from workbench.core.store import Store
 from workbench.core.workspace import NeedsWork, Workspace
-
-# Modules to import and functions to call while idle, in the order of need. A job waits for one entry at most.
-FIRST = ("pyarrow.csv", "pyarrow.compute", "pandas", "workbench.core.catalogues", "workbench.jobs.tasks")
-WARM_UP = {
-    "view": (
-        *FIRST,
-        "charset_normalizer",
-        "workbench.core.intake.reader",
-        "workbench.core.intake.replay",
-        "workbench.core.versions:versions",
-        "workbench.jobs.views",
-        "matplotlib.figure",
-        "matplotlib.backends.backend_agg",
-        "workbench.core.figures.ticks",
-        "workbench.core.figures.style:font_families",
-        "scipy.special",
-        "scipy.stats",
-        "seaborn",
-        "missingno",
-        "sklearn.metrics",
-        "sklearn.cluster",
-    ),
-    "work": (
-        *FIRST,
-        "scipy.stats",
-        "sklearn.linear_model",
-        "sklearn.ensemble",
-        "sklearn.neural_network",
-        "lightgbm",
-        "workbench.core.versions:versions",
-        "workbench.core.evaluation.fitting.bench",
-        "workbench.core.models.wrappers",
-        "workbench.core.models.automatic",
-        "sklearn.cluster",
-        "skops.io",
-    ),
-}
+from workbench.jobs.warming import WARM_UP, load
 
 
 @dataclass(frozen=True)
@@ -94,8 +57,7 @@ def serve(pipe: Connection, store: Store, lane: str) -> None:
         while True:
             while cold and not pipe.poll():
                 with suppress(Exception):  # A library that will not load costs only the job that needs it.
-                    if callable(loaded := resolve_name(cold.pop(0))):
-                        loaded()
+                    load(cold.pop(0))
                 gc.freeze()  # Or every full collection would walk the libraries again.
             request = pipe.recv_bytes()
             try:
