@@ -1,6 +1,8 @@
 """Uses the real window with mouse and keyboard, finding things by the words on the screen."""
 
-from PySide6.QtCore import Qt
+import os
+
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -37,6 +39,7 @@ class Analyst:
         self.window = Window()
         self.session = self.window.session
         self.session.failed.connect(lambda failure: failure.details and self.faults.append(failure.details))
+        self.session.pool.environment["WORKBENCH_HOME"] = os.environ["WORKBENCH_HOME"]  # A fork has an older one.
         self.window.show()
         self.window.activateWindow()
         self.session.pool.warm_up()
@@ -57,11 +60,15 @@ class Analyst:
         """Until no job is left, and none has followed."""
         while True:
             self.until(lambda: not self.session.pool.jobs)
-            self.qtbot.wait(110)
+            self.qtbot.wait(15)
             if not self.careful and DISCARD in self.answers:
                 self.click(DISCARD, wait=False)
-            elif not self.session.pool.jobs:
+            elif not self.session.pool.jobs and not self._settling():
                 return
+
+    def _settling(self):
+        """Whether the window is about to act by itself, as a chart does after it is resized."""
+        return any(t.isActive() and t.isSingleShot() and t.interval() <= 100 for t in self.window.findChildren(QTimer))
 
     @property
     def answers(self):

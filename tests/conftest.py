@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import settings
 
 from workbench.core.store import Store
 from workbench.core.workspace import Workspace
+from workbench.jobs.warming import WARM_UP
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
@@ -45,10 +47,21 @@ def table_of(workspace, tmp_path):
 
 
 @pytest.fixture
-def analyst(qtbot, monkeypatch):
+def start_method():
+    """Workers are forked from a process that has loaded the libraries once, which saves each test seconds."""
+    if sys.platform != "linux":
+        return "spawn"
+    modules = [name.partition(":")[0] for names in WARM_UP.values() for name in names]
+    multiprocessing.set_forkserver_preload(["workbench", "workbench.jobs.worker", *modules])
+    return "forkserver"
+
+
+@pytest.fixture
+def analyst(qtbot, monkeypatch, start_method):
     """A real window with real workers, and hands to use it."""
     from tests.analyst import Analyst
 
+    monkeypatch.setattr("workbench.jobs.pool.START_METHOD", start_method)
     analyst = Analyst(qtbot, monkeypatch)
     yield analyst
     analyst.leave()

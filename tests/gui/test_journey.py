@@ -18,6 +18,7 @@ def file(tmp_path):
     return tmp_path / "고객.csv"
 
 
+@pytest.mark.parametrize("start_method", ["spawn"])  # As the program starts its workers.
 def test_from_a_file_to_a_report(analyst, file, tmp_path):
     session = analyst.session
     analyst.files.append(file)

@@ -1,4 +1,5 @@
-"""Seeded random use of the window on awkward tables must meet no unexpected error. MONKEY=seeds,actions runs more."""
+"""Seeded random use of the window on awkward tables must meet no unexpected error. MONKEY=first,count,actions runs
+more seeds, or longer."""
 
 import os
 import random
