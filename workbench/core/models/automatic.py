@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -20,30 +21,46 @@ class Numbers:
     """Gaps and infinities become the median, with a flag. Only linear and distance models get a common scale."""
 
     def fit_transform(self, values: np.ndarray, family: str, scale: bool) -> list[np.ndarray]:
-        known = values[np.isfinite(values)]
+        tidy = _is_tidy(values)
+        known = values if tidy else values[np.isfinite(values)]
         self.flag = 0 < len(known) < len(values)
-        squash = family == "distance" and scale
-        self.fill = float(np.median(known)) if len(known) and (self.flag or squash or len(known) < 1e5) else 0.0
-        self.centre, self.spread, self.knee = 0.0, 1.0, 0.0
-        if len(known) >= 1e5 and not (self.flag or squash):
-            self.fill = float(np.median(known[:: len(known) // 10_000]))
-        if family != "trees" and scale and len(known) and not ((known == 0) | (known == 1)).all():
-            known = known.clip(-LARGEST, LARGEST)
-            if squash:  # A long tail would otherwise decide every distance.
-                self.knee = float(np.abs(known - self.fill).mean()) * 2
-                known = self._squashed(known)
-            self.centre, self.spread = float(known.mean()), float(known.std()) or 1.0
         self.suffixes = ["", " is missing"] if self.flag else [""]
-        return self.transform(values)
+        squash = family == "distance" and scale
+        step = 1 if self.flag or squash or len(known) < 1e5 else len(known) // 10_000
+        self.fill = _median(known[::step]) if len(known) else 0.0
+        self.centre, self.spread, self.knee = 0.0, 1.0, 0.0
+        if family == "trees" or not scale or ((known == 0) | (known == 1)).all():
+            return [values] if tidy else self.transform(values)
+        known = known if tidy else known.clip(-LARGEST, LARGEST)
+        if squash:  # A long tail would otherwise decide every distance.
+            self.knee = float(np.abs(known - self.fill).mean()) * 2
+            known = self._squashed(known)
+        self.centre = float(known.mean())
+        centred = known - self.centre
+        self.spread = math.sqrt((centred * centred).mean()) or 1.0
+        return [centred / self.spread] if tidy else self.transform(values)
 
     def transform(self, values: np.ndarray) -> list[np.ndarray]:
-        gaps = ~np.isfinite(values)
-        filled = self._squashed(np.where(gaps, self.fill, values).clip(-LARGEST, LARGEST))
-        scaled = (filled - self.centre) / self.spread
-        return [scaled, gaps] if self.flag else [scaled]
+        filled = values
+        if not _is_tidy(values):
+            filled = np.where(np.isfinite(values), values, self.fill).clip(-LARGEST, LARGEST)
+        filled = self._squashed(filled)
+        scaled = filled if (self.centre, self.spread) == (0, 1) else (filled - self.centre) / self.spread
+        return [scaled, ~np.isfinite(values)] if self.flag else [scaled]
 
     def _squashed(self, values: np.ndarray) -> np.ndarray:
         return np.arcsinh((values - self.fill) / self.knee) if self.knee else values
+
+
+def _is_tidy(values: np.ndarray) -> bool:
+    """Whether there is nothing to fill or clip, as in most columns."""
+    return bool(np.abs(values).max(initial=0) <= LARGEST)
+
+
+def _median(values: np.ndarray) -> float:
+    """Several times as quick as NumPy's, which counts on a table of thousands of columns."""
+    ordered = np.sort(values)
+    return float(ordered[(len(values) - 1) // 2] / 2 + ordered[len(values) // 2] / 2)
 
 
 class Categories:
@@ -124,7 +141,8 @@ def is_prose(column: pd.Series) -> bool:
 
 def numeric_parts(column: pd.Series) -> Iterator[tuple[str, np.ndarray]]:
     if column.dtype.kind != "M":
-        yield "", column.to_numpy(dtype=float, na_value=np.nan)
+        plain = isinstance(column.dtype, np.dtype)
+        yield "", np.asarray(column.values, dtype=float) if plain else column.to_numpy(dtype=float, na_value=np.nan)
         return
     times = column.to_numpy("datetime64[s]")
     days = np.where(np.isnat(times), np.nan, times.astype("int64") / 86400)

@@ -9,6 +9,12 @@ from workbench.core.spec import option
 from workbench.core.steps.base import Task
 
 LOGISTIC = "sklearn.linear_model:LogisticRegression"
+WIDE = 600  # Past this many columns, taking their matrix apart costs more than all else.
+
+
+def _solving_cost(setting: Setting) -> float:
+    """How much more a cell costs an exact least-squares fit of a wide table."""
+    return max(1, setting.width / WIDE) if setting.task == "regression" else 1
 
 
 class Linear(Model):
@@ -23,6 +29,9 @@ class Linear(Model):
 
     def ranges_for(self, task: Task) -> Mapping[str, Any]:
         return self.ranges if task == "classification" else {}
+
+    def row_cost(self, setting: Setting) -> float:
+        return super().row_cost(setting) * _solving_cost(setting)
 
     def estimator(self, setting: Setting) -> Call:
         return setting.pick(call(LOGISTIC, C=self.C, max_iter=300), call("sklearn.linear_model:LinearRegression"))
@@ -43,6 +52,9 @@ class Ridge(Model):
 
     def prepared_as(self) -> Family:
         return "distance" if self.tame else "linear"
+
+    def row_cost(self, setting: Setting) -> float:
+        return super().row_cost(setting) * _solving_cost(setting)
 
     def mix(self) -> dict[str, Any]:
         """What logistic regression needs to take this penalty."""
@@ -109,6 +121,6 @@ class Discriminant(Model):
         module = "sklearn.discriminant_analysis"
         if self.quadratic:
             return call(f"{module}:QuadraticDiscriminantAnalysis", solver="eigen", shrinkage=self.shrinkage)
-        if setting.width > 600:  # Shrinkage needs a matrix of columns by columns.
-            return call(f"{module}:LinearDiscriminantAnalysis")
+        if setting.width > WIDE:
+            return call("workbench.core.models.wide:WideDiscriminant", self.shrinkage)
         return call(f"{module}:LinearDiscriminantAnalysis", solver="lsqr", shrinkage=self.shrinkage)

@@ -15,6 +15,7 @@ FOREIGN = "The stored model holds something that Workbench never saves, so it wa
 OWN = {
     "models.learner": "Learner Preparation Average Stack",
     "models.wrappers": "BestPenalty Boosted Calibrated Neutral Repeated",
+    "models.wide": "WideDiscriminant",
     "models.automatic": "Automatic Numbers Categories Words",
 }
 TRUSTED = [
