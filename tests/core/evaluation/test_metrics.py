@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
-from workbench.core.evaluation.scoring.metrics import score, scores
+from workbench.core.evaluation.scoring.metrics import over_folds, score, scores
 
 
 @given(st.integers(0, 10_000), st.integers(2, 4))
@@ -48,3 +48,13 @@ def test_what_cannot_be_computed_is_blank():
     never = scores(np.array([0, 0, 1]), np.array([[0.9, 0.1]] * 3), positive=1)
     assert (never["precision"], never["matthews_corrcoef"], never["recall"]) == (None, None, 0)
     assert scores(np.array([0.0, 1.0]), np.array([0.5, 0.5]))["neg_mean_absolute_percentage_error"] is None
+
+
+def test_a_fold_with_one_value_has_no_r2():
+    assert scores(np.full(7, 0.1), np.full(7, 0.2))["r2"] is None
+
+
+def test_one_lucky_fold_does_not_stand_for_those_in_which_nothing_was_called():
+    assert over_folds("matthews_corrcoef", [None, None, None, 0.8]) == 0.2
+    assert over_folds("precision", [None, None]) is None
+    assert over_folds("roc_auc", [None, 0.8]) == 0.8

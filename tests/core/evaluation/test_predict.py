@@ -11,7 +11,7 @@ from workbench.cli.parser import run_command
 from workbench.core.analyses.evaluate import Drift, ScoreRows
 from workbench.core.errors import Refusal
 from workbench.core.evaluation.prediction.intervals import Intervals
-from workbench.core.evaluation.prediction.predict import predict_file
+from workbench.core.evaluation.prediction.predict import Scorer, predict_file
 from workbench.core.intake.source import ImportOptions
 from workbench.core.models.linear import Linear
 from workbench.core.project import Project
@@ -125,10 +125,22 @@ def test_rows_with_no_target_and_drift(workspace, table_of, tmp_path):
     with pytest.raises(Refusal, match="being scored"):
         scored.actions[0].change.write(workspace, tmp_path / "new.csv")
 
+    pd.concat([old[1::2], new]).to_csv(tmp_path / "both.csv", index=False)
+    both = studied.find(Drift(source="file", path=str(tmp_path / "both.csv")))
+    assert "200 rows that the model trained on" in both.summary
+    pd.testing.assert_frame_equal(both.tables["Scores"], finding.tables["Scores"])
+
     new.assign(income=["plenty", *new.income[1:]]).to_csv(tmp_path / "odd.csv", index=False)
     with pytest.raises(Refusal, match="plenty") as refused:
         studied.find(ScoreRows(source="file", path=str(tmp_path / "odd.csv")))
     assert len(studied.find(refused.value.actions[0].change).tables["Predictions"]) == 300
+
+
+def test_rows_shared_among_cores_keep_their_answers_and_order(workspace, table_of, monkeypatch):
+    monkeypatch.setenv("WORKBENCH_CORES", "3")
+    trained = Studied(workspace, table_of(customers(60).drop(columns="comment")), "spend", Linear(), folds=2).trained
+    rows = trained.problem.X.sample(6500, replace=True, random_state=0)
+    assert Scorer(trained).answers(rows) == approx(trained.final_model().answers(rows))
 
 
 def test_the_command(workspace, table_of, tmp_path, capsys):

@@ -9,20 +9,13 @@ from functools import cached_property
 from workbench.core.errors import Refusal
 from workbench.core.evaluation.experiment import HOLDOUTS, Experiment, Method, likely_task
 from workbench.core.evaluation.run import Excluded, Plan
-from workbench.core.evaluation.scoring.folds import (
-    SEALED,
-    class_name,
-    encode_target,
-    has_target,
-    rows_and_folds,
-    splits,
-)
+from workbench.core.evaluation.scoring.folds import SEALED, encode_target, has_target, rows_and_folds, splits
 from workbench.core.evaluation.scoring.metrics import metrics_for
 from workbench.core.frames import require, type_of
 from workbench.core.lazy import np, pd
 from workbench.core.models.base import Setting
 from workbench.core.notes import Note
-from workbench.core.schema import schema_of
+from workbench.core.schema import level_of, schema_of
 from workbench.core.steps.base import Task
 from workbench.core.steps.feature import require_inputs
 from workbench.core.table import Table
@@ -82,6 +75,15 @@ def shaped(plan: Plan, problem: Problem) -> Plan:
     return plan.but(setting=setting, folds=len(problem.splits), rows_validated=len(problem.validated))
 
 
+def fewer_folds(plan: Plan, experiment: Experiment) -> list[Note]:
+    """For a shaped plan: rows of one time stay together, so only then is the number of folds known."""
+    if plan.split in HOLDOUTS or plan.folds >= experiment.folds:
+        return []
+    scarce = f"rows or values of “{plan.by}”" if plan.by else "rows"
+    used = "1 was" if plan.folds == 1 else f"{plan.folds} were"
+    return [Note(topic="few_rows", message=f"There are too few {scarce} for {experiment.folds} folds, so {used} used.")]
+
+
 def plan_for(frame: pd.DataFrame, table: Table, experiment: Experiment) -> tuple[Plan, list[Note]]:
     if not experiment.target:
         raise Refusal("Choose the target: the column to predict.")
@@ -101,7 +103,7 @@ def plan_for(frame: pd.DataFrame, table: Table, experiment: Experiment) -> tuple
     if len(y) < FEWEST_ROWS:
         raise Refusal(f"“{target.name}” has a value in only {count(len(y), 'row')}. At least {FEWEST_ROWS} are needed.")
     if y.min() == y.max():
-        only = class_name(target[known].iloc[0])
+        only = level_of(target[known].iloc[0])
         raise Refusal(f"“{target.name}” has only one value, “{only}”, so there is nothing to predict. Choose another.")
     if unknown := len(frame) - len(y):
         message = f"Left out {count(unknown, 'row')} with no value for “{target.name}”."
@@ -157,16 +159,12 @@ def _classes(target: pd.Series, task: Task) -> list[str]:
     if len(values) > MOST_CLASSES or (len(values) > 2 and len(values) == target.count()):
         remedy = "Predict it as a number." if type_of(target) == "number" else "Merge them, or choose another target."
         raise Refusal(f"“{target.name}” has {len(values):,} different values, too many to be classes. {remedy}")
-    return [class_name(value) for value in values]
+    return [level_of(value) for value in values]
 
 
 def _folds(wanted: int, sizes: np.ndarray, classes: list[str], groups: int, notes: list[Note]) -> int:
     """As many as were asked for, or as the rows allow. One tiny class does not cost the others their folds."""
     folds = max(2, int(min(wanted, groups, sizes.sum() // 2, np.sort(sizes)[-2:].min())))
-    if folds < wanted:
-        notes.append(
-            Note(topic="few_rows", message=f"There are too few rows for {wanted} folds, so {folds} were used.")
-        )
     if rare := [name for name, size in zip(classes, sizes, strict=False) if size < folds]:
         message = (
             f"{quoted(rare)}: fewer rows than there are folds. They were kept and are scored, "

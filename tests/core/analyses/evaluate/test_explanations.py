@@ -119,11 +119,16 @@ def test_shap_values_are_shapley_values():
     assert base + values.sum() == approx(answers(frame[:1]))
 
 
-@pytest.mark.parametrize(("target", "combined"), [("spend", Voting), ("plan", Voting), ("left", Stacking)])
+@pytest.mark.parametrize(
+    ("target", "combined"), [("spend", Voting), ("plan", Voting), ("left", Stacking), ("spend", None)]
+)
 def test_shap_adds_up_in_the_original_columns(workspace, table_of, target, combined):
     table = table_of(customers(160)).with_step(OneHot(columns=("left" if target != "left" else "plan",)))
     members = (Ridge(log_target=True), LightGBM(n_estimators=15))
-    studied = Studied(workspace, table, target, combined(members=members), folds=2)
+    models = [combined(members=members)] if combined else members
+    studied = Studied(workspace, table, target, *models, folds=2, blend=not combined)
+    if not combined:
+        studied.run = studied.run.but(chosen="Blend")
     said, plan = studied.trained.predictions(), studied.run.plan
     stored = pd.DataFrame(said.answers, said.rows)
     about, code = (plan.classes[-1], len(plan.classes) - 1) if plan.classes else ("", 0)

@@ -9,12 +9,12 @@ from workbench.core.analyses.evaluate.base import ModelView
 from workbench.core.analyses.evaluate.probing import folds_by_use, like
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
-from workbench.core.evaluation.scoring.folds import SEALED, class_name
+from workbench.core.evaluation.scoring.folds import SEALED
 from workbench.core.evaluation.trained import Trained
 from workbench.core.frames import type_of
 from workbench.core.lazy import pd
 from workbench.core.notes import Note
-from workbench.core.schema import Column
+from workbench.core.schema import Column, level_of
 from workbench.core.spec import Spec, option
 from workbench.core.steps.table.filter import Condition
 from workbench.core.words import number, quoted
@@ -117,4 +117,4 @@ def _is_strange(column: pd.Series, given: pd.Series) -> bool:
         return False
     if type_of(column) in ("number", "date"):
         return not column.min() <= value <= column.max()
-    return class_name(value) not in map(class_name, column.dropna().unique().tolist())
+    return level_of(value) not in map(level_of, column.dropna().unique().tolist())

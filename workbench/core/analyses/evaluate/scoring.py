@@ -14,6 +14,7 @@ from workbench.core.analyses.subject import Subject
 from workbench.core.differences import differences, differences_table, level_counts
 from workbench.core.errors import Refusal
 from workbench.core.evaluation.prediction.intervals import USUAL_COVERAGE
+from workbench.core.evaluation.prediction.overlap import trained_on
 from workbench.core.evaluation.prediction.predict import UNSEEN, SavePredictions, Scorer, apart_from, rows_to_score
 from workbench.core.evaluation.scoring.folds import encode_target, has_target
 from workbench.core.evaluation.trained import Trained, called
@@ -141,6 +142,8 @@ class Drift(NewRowsView):
             label, then, now = scores[scores["Metric"] == trained.plan.ranked_by.label].iloc[0]
             if pd.notna(now):
                 summary += f" {label} is {number(now)} on the new rows, against {number(then)} in validation."
+        if seen := found.get("seen"):
+            summary += f" No score counts the {count(seen, 'row')} that the model trained on, as that would flatter it."
         rows = count(found["total"], "new row")
         rows = f"all {rows}" if found["used"] == found["total"] else f"a random {found['used']:,} of {rows}"
         chart = (sample(trained.frame[new.columns].loc[trained.problem.X.index], COMPARED), new) if new.size else None
@@ -166,7 +169,12 @@ class Drift(NewRowsView):
         drawable = names_of(new, "number", "date", "category", "boolean")
         names = [name for name in table["Column"].unique() if name in drawable] or drawable
         found = {"table": table, "drawn": new[names[:PANELS]], "total": total, "used": len(new)}
-        if targeted and (known := has_target(truth := encode_target(new[plan.target], list(plan.classes)))).any():
+        if not targeted:
+            return found
+        known = has_target(truth := encode_target(new[plan.target], list(plan.classes)))
+        seen = trained_on(trained.problem, new[list(plan.columns)], truth) & known
+        known, found["seen"] = known & ~seen, int(seen.sum())
+        if known.any():
             scorer, said = Scorer(trained), trained.predictions()
             answers = scorer.answers(new[known])
             sides = {

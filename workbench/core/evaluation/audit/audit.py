@@ -9,7 +9,7 @@ from workbench.core.errors import Refusal
 from workbench.core.evaluation.audit import leaks, suspects
 from workbench.core.evaluation.audit.leaks import Evidence
 from workbench.core.evaluation.experiment import Experiment
-from workbench.core.evaluation.problem import Problem, plan_for, problem_of, shaped
+from workbench.core.evaluation.problem import Problem, fewer_folds, plan_for, problem_of, shaped
 from workbench.core.evaluation.run import Excluded
 from workbench.core.notes import Action, Note
 from workbench.core.table import Table
@@ -44,15 +44,16 @@ def audited(workspace: Workspace, table: Table, experiment: Experiment) -> tuple
         notes.append(Note(topic="leakage", message=f"Left out {quoted(names)}. {LEARNED}", columns=tuple(names)))
     excluded = (*plan.excluded, *(Excluded(column=name, reason=reason) for name, reason in reasons.items()))
     plan = plan.but(excluded=excluded, rows_used=len(problem.y), rows_sealed=len(problem.sealed))
-    return replace(problem, plan=shaped(plan, problem)), notes
+    plan = shaped(plan, problem)
+    return replace(problem, plan=plan), [*notes, *fewer_folds(plan, experiment)]
 
 
 def _leaks(evidence: Evidence, experiment: Experiment, reasons: dict[str, str]) -> Iterator[Note]:
     """Adds to `reasons`. Each search sees only the columns that the ones before it left."""
-    searches = (leaks.constants, leaks.identifiers, leaks.relabellings, leaks.facets, *[leaks.parts] * 3)
-    notes = []
+    searches = [leaks.constants, leaks.identifiers, leaks.relabellings, leaks.facets, leaks.parts]
+    notes, left = [], evidence
     for search in searches:
-        left = evidence.without(reasons)
+        left, before = left.without(reasons), len(reasons)
         for names, topic, reason in search(left):
             if not (names := [name for name in names if name not in experiment.keep]):
                 continue
@@ -65,4 +66,6 @@ def _leaks(evidence: Evidence, experiment: Experiment, reasons: dict[str, str]) 
             actions = (Action(text=f"Use {'it' if len(names) == 1 else 'them'} anyway", change=back),)
             message = f"Left out {quoted(names)}. {reason}"
             notes.append(Note(topic=topic, message=message, columns=tuple(names), actions=actions))
+        if search is leaks.parts and len(reasons) > before:  # A total may be broken down in several ways.
+            searches.append(search)
     yield from {note.message: note for note in notes}.values()

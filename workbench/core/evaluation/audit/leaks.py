@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
+from workbench.core.evaluation.audit.formulas import NEARLY_EVERY, formula
 from workbench.core.evaluation.problem import Problem
-from workbench.core.frames import names_of, type_of
+from workbench.core.frames import type_of
 from workbench.core.lazy import np, pd
 from workbench.core.names import looks_like_id
 from workbench.core.words import quoted
@@ -14,6 +16,8 @@ from workbench.core.words import quoted
 Found = Iterator[tuple[list[str], str, str]]
 MOST_CELLS, MOST_ROWS = 1_000_000, 10_000
 FEWEST_ROWS = 12  # With fewer, chance makes any of these patterns.
+FEWEST_CONVERTED, LONG_SERIES = 6, 200
+NEARLY_UNIQUE = 0.9  # Labels that repeat more than this may name entities, which is only suspect.
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Evidence:
     codes: dict[str, np.ndarray]  # Each sampled value's rank among its column's values; 0 is a gap.
     target: np.ndarray  # The same for y.
     name: str
+    amounts: np.ndarray | None  # The target as numbers, if it is a number or its classes are, as a count's are.
 
     @classmethod
     def of(cls, problem: Problem, names: list[str]) -> Evidence:
@@ -34,9 +39,14 @@ class Evidence:
             rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
         some, y = problem.X[names].take(rows), problem.y[rows]
         codes = {name: pd.factorize(column, sort=True)[0] + 1 for name, column in some.items()}
-        return cls(problem.X, some, y, codes, np.unique(y, return_inverse=True)[1] + 1, problem.plan.target)
+        classes, amounts = problem.plan.classes, None if problem.plan.classes else y
+        if len(classes) > 2 and all(label.lstrip("-").isdecimal() for label in classes):
+            amounts = np.array(classes, dtype=float)[y]
+        return cls(problem.X, some, y, codes, np.unique(y, return_inverse=True)[1] + 1, problem.plan.target, amounts)
 
     def without(self, names: Collection[str]) -> Evidence:
+        if not any(name in self.some.columns for name in names):
+            return self
         return replace(self, some=self.some.drop(columns=list(names), errors="ignore"))
 
     def columns(self) -> Iterator[tuple[str, np.ndarray]]:
@@ -70,14 +80,18 @@ def _identifies(column: pd.Series, codes: np.ndarray) -> bool:
     from workbench.core.models.automatic import is_prose
 
     known, named = np.count_nonzero(codes), looks_like_id(column.name)
-    if known < max(len(codes) / 2, 4 if named else FEWEST_ROWS) or codes.max() < 0.95 * known:
+    if known < max(len(codes) / 2, 4 if named else FEWEST_ROWS) or codes.max() < NEARLY_UNIQUE * known:
         return False
     if type_of(column) in ("text", "category"):
-        return not is_prose(column) and column.nunique() >= 0.9 * column.count()
+        return not is_prose(column) and column.nunique() >= NEARLY_UNIQUE * column.count()
     if type_of(column) != "number":
         return False
-    values = column.dropna().to_numpy(float)
-    if not np.isfinite(values).all() or (values % 1).any() or len(distinct := pd.unique(values)) < 0.98 * len(values):
+    values = column.to_numpy(float, na_value=np.nan)
+    if not (values == values.round())[~np.isnan(values)].all() or np.isinf(values).any():
+        return False
+    values = column.dropna().to_numpy()  # Not as floats, which cannot tell long IDs apart.
+    distinct = pd.unique(values)
+    if len(distinct) < NEARLY_UNIQUE * len(values):
         return False
     years = distinct.min() >= 1700 and distinct.max() <= 2100
     counted = np.ptp(distinct) < len(values) * (1 if len(values) < 40 else 2)
@@ -86,16 +100,18 @@ def _identifies(column: pd.Series, codes: np.ndarray) -> bool:
 
 def relabellings(evidence: Evidence) -> Found:
     target, numeric = evidence.target, evidence.y.dtype.kind == "f"
-    for name, codes in evidence.columns() if len(target) >= FEWEST_ROWS else ():
+    for name, codes in evidence.columns() if len(target) >= (FEWEST_CONVERTED if numeric else FEWEST_ROWS) else ():
         known = codes > 0
         if known.mean() < 0.5:
             known[:] = True  # Being there or not may itself be the label.
         ours, theirs = codes[known], target[known]
-        if (many := levels(ours)) < 2 or levels(ours, theirs) > levels(theirs):
+        of_target = np.zeros(target.max() + 1, dtype=int)
+        of_target[theirs] = ours
+        if (of_target[theirs] != ours).any() or (many := levels(ours)) < 2:
             continue
-        if many == levels(theirs) and many <= len(ours) / 2:
+        if many == levels(theirs) and many <= len(ours) / 2 and len(target) >= FEWEST_ROWS:
             yield [name], "leakage", f"It is “{evidence.name}” under other labels."
-        elif numeric and type_of(evidence.some[name]) != "date" and _follows(evidence, name, known):
+        elif numeric and _follows(evidence, name, known):
             yield [name], "leakage", f"It is “{evidence.name}” in other units, or cut into bands."
 
 
@@ -106,16 +122,28 @@ def _follows(evidence: Evidence, name: str, known: np.ndarray) -> bool:
     cuts = np.flatnonzero(np.diff(codes))
     if len(cuts) != levels(codes) - 1 or np.bincount(codes).max() > len(codes) - 5:
         return False
+    if (kind := type_of(evidence.some[name])) == "date":
+        return False
     if len(cuts) >= len(codes) / 4:
-        steps = np.sign(np.diff(codes)[cuts])
-        return type_of(evidence.some[name]) == "number" and abs(steps.sum()) == len(cuts)
-    return bool(np.median(np.diff(y)[cuts]) <= max(0.05 * y.std(), np.median(np.diff(np.unique(y)))))
+        if kind != "number" or abs(np.sign(np.diff(codes)[cuts]).sum()) != len(cuts):
+            return False
+        # In a short table, two honest series may both rise all the way, as years and population do.
+        return len(cuts) >= LONG_SERIES or _converts(evidence.some[name].to_numpy(float)[known][order], y)
+    close = np.median(np.diff(y)[cuts]) <= max(0.05 * y.std(), np.median(np.diff(np.unique(y))))
+    return len(y) >= FEWEST_ROWS and bool(close)
+
+
+def _converts(x: np.ndarray, y: np.ndarray) -> bool:
+    """Whether one is the other in other units, or its logarithm or root."""
+    with np.errstate(all="ignore"):
+        pairs = (pair for f in (np.positive, np.log, np.log1p, np.sqrt) for pair in ((f(x), y), (x, f(y))))
+        return any(np.corrcoef(*pair)[0, 1] ** 2 > 1 - 1e-5 for pair in pairs)
 
 
 def following_target(evidence: Evidence) -> list[str]:
     """Columns that have one value for each class."""
     classes = levels(evidence.target)
-    if evidence.y.dtype.kind == "f" or len(evidence.y) < max(FEWEST_ROWS, 4 * classes):
+    if evidence.y.dtype.kind == "f" or len(evidence.y) < 4 * classes:
         return []
     few = ((name, codes) for name, codes in evidence.columns() if codes.min() < codes.max() <= classes)
     return [name for name, codes in few if levels(codes, evidence.target) == classes]
@@ -124,43 +152,22 @@ def following_target(evidence: Evidence) -> list[str]:
 def facets(evidence: Evidence) -> Found:
     """Unlike honestly strong columns, which vary within a class, these only spell the class out."""
     names = following_target(evidence)
-    if len(names) > 1 and levels(*(evidence.codes[name] for name in names)) == levels(evidence.target):
+    if (
+        len(evidence.y) >= FEWEST_ROWS
+        and len(names) > 1
+        and levels(*(evidence.codes[name] for name in names)) == levels(evidence.target)
+    ):
         yield names, "leakage", f"Together, {quoted(names)} spell out “{evidence.name}” exactly."
 
 
 def parts(evidence: Evidence) -> Found:
-    for logarithms, verb in ((False, "add up to"), (True, "multiply to")):
-        names, unexplained = formula(evidence, logarithms)
-        if names and unexplained == 0:
-            whole = f"Together, {quoted(names)} {verb}" if len(names) > 1 else "It is a multiple of"
-            yield names, "leakage", f"{whole} “{evidence.name}” exactly."
-            return
-
-
-def formula(evidence: Evidence, logarithms: bool) -> tuple[list[str], float]:
-    """The columns that matter in a linear fit of the target, and its unexplained share: 0 within rounding."""
-    names = np.array(names_of(evidence.some, "number", "boolean"), dtype=object)
-    if evidence.y.dtype.kind != "f" or not len(names):
-        return [], 1.0
-    X, y = evidence.some[list(names)].to_numpy(float, na_value=np.nan), evidence.y
-    unit = next((10.0**-places for places in range(7) if np.allclose(y, y.round(places), rtol=1e-13, atol=0)), 0.0)
-    with np.errstate(all="ignore"):
-        X, y, slack = (np.log(X), np.log(y), unit / y) if logarithms else (X, y, np.full(len(y), unit))
-        X, y, slack = X[np.isfinite(y)], y[np.isfinite(y)], slack[np.isfinite(y)]
-        known, rows, usable = np.isfinite(X), np.ones(len(y), dtype=bool), []
-        for at in np.argsort(-known.sum(axis=0), kind="stable"):  # Take columns with gaps while rows enough remain.
-            if (rows & known[:, at]).sum() >= max(FEWEST_ROWS, len(evidence.y) / 4):
-                rows &= known[:, at]
-                usable.append(at)
-        X, y, slack, names = X[rows][:, usable], y[rows], slack[rows], names[usable]
-        if not usable or not 0 < y.std() < np.inf:
-            return [], 1.0
-        X, y = np.nan_to_num((X - X.mean(axis=0)) / X.std(axis=0), posinf=0, neginf=0), y - y.mean()
-        likeliest = np.sort(np.argsort(-np.abs(y @ X))[: min(len(y) // 3, 150)])
-        X, names = X[:, likeliest], names[likeliest]
-        weights = np.linalg.lstsq(X, y, rcond=1e-9)[0]
-        errors = y - X @ weights
-    unexplained = errors.var() / y.var()
-    matter = np.abs(weights) > max(errors.std(), y.std() * 1e-7)
-    rounding = unexplained < 1e-5 and (np.abs(errors) <= slack * (1 + matter.sum()) / 2 + slack.mean()).all()
-    return names[matter].tolist(), 0.0 if unexplained < 1e-13 or rounding else float(unexplained)
+    if evidence.amounts is None:
+        return
+    verbs = {"sum of the known": "add up to", "sum": "add up to", "product": "multiply to"}
+    fits = ((formula(evidence.some, evidence.amounts, form), verb) for form, verb in verbs.items())
+    found, verb = max(fits, key=lambda fit: fit[0].exact)
+    # One column that is mostly the target may be honest, as last month's rent is. It is only suspect.
+    if found.names and found.exact >= (NEARLY_EVERY if len(found.names) > 1 else 1):
+        whole = f"Together, {quoted(found.names)} {verb}" if len(found.names) > 1 else "It is a multiple of"
+        how = "exactly" if found.exact == 1 else f"in {math.floor(found.exact * 100)}% of the rows"
+        yield found.names, "leakage", f"{whole} “{evidence.name}” {how}."

@@ -6,16 +6,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from workbench.core.evaluation.audit.leaks import Evidence, combined, following_target, formula, levels
+from workbench.core.evaluation.audit.formulas import formula
+from workbench.core.evaluation.audit.leaks import NEARLY_UNIQUE, Evidence, combined, following_target
 from workbench.core.evaluation.experiment import Experiment
 from workbench.core.evaluation.problem import Problem
-from workbench.core.frames import type_of
+from workbench.core.frames import names_of, type_of
 from workbench.core.lazy import np, pd
 from workbench.core.names import looks_like_id
 from workbench.core.notes import Action, Note
 from workbench.core.words import quoted
 
-FEWEST_ROWS = 30
+FEWEST_ROWS, FEWEST_PAIRS = 30, 15
 BINS = 48
 NEARLY_ALL, MOST, ALONE = 0.02, 0.1, 3  # Of the baseline's error; and how far a column must stand above the next.
 SHUFFLED = ("stratified", "plain", "holdout")
@@ -27,11 +28,9 @@ def suspects(evidence: Evidence, problem: Problem, experiment: Experiment) -> It
         rerun = experiment.but(**change, difference=difference)
         return Note(topic=topic, message=message, columns=tuple(columns), actions=(Action(text=button, change=rerun),))
 
-    if len(evidence.y) < FEWEST_ROWS:
-        return
-    errors = {name: _error_alone(evidence, name) for name in evidence.some.columns}
-    names = [name for name in _giveaways(evidence, errors) if name not in experiment.keep]
-    if 0 < len(names) < len(errors):
+    few = len(evidence.y) < FEWEST_ROWS
+    names = [name for name in (following_target if few else _giveaways)(evidence) if name not in experiment.keep]
+    if 0 < len(names) < evidence.some.shape[1]:
         gives, it = ("gives", "it") if len(names) == 1 else ("give", "them")
         message = (
             f"{quoted(names)} nearly {gives} “{evidence.name}” away. "
@@ -39,12 +38,14 @@ def suspects(evidence: Evidence, problem: Problem, experiment: Experiment) -> It
         )
         without = {"ignore": (*experiment.ignore, *names)}
         yield note("leakage", message, names, f"Rerun without {it}", f"Without {quoted(names)}", **without)
-    if not experiment.drop_repeats and (share := _repeated(problem)):
+    if few:
+        return
+    if share := 0 if experiment.drop_repeats else _repeated(problem):
         message = f"{share:.0%} of the validation rows have an exact copy among the training rows, which may flatter."
         yield note("repeated_rows", message, [], "Rerun without copies", "Without the copies", drop_repeats=True)
     if problem.plan.split not in SHUFFLED:
         return
-    if name := _entity(evidence, errors):
+    if name := _entity(evidence, copies=bool(share)):
         message = f"Rows with the same “{name}” are on both sides of the split. New ones may be harder to predict."
         grouped = {"split": "group", "by": name}
         yield note("entities", message, [name], "Rerun, split by it", f"Split by “{name}”", **grouped)
@@ -77,14 +78,37 @@ def _error_alone(evidence: Evidence, name: str) -> float:
     return wrong / max(len(y) * y.var() if y.dtype.kind == "f" else len(y) - np.bincount(y).max(), 1e-12)
 
 
-def _giveaways(evidence: Evidence, errors: dict[str, float]) -> list[str]:
-    if evidence.y.dtype.kind == "f":  # Bins are too coarse for a near copy of a number.
-        for name in (
-            name for name, error in errors.items() if error < 0.6 and type_of(evidence.some[name]) == "number"
-        ):
-            errors[name] = min(
-                errors[name], 1 - evidence.some[name].corr(pd.Series(evidence.y, evidence.some.index)) ** 2
-            )
+def _error_in_order(evidence: Evidence, name: str) -> float:
+    """The same for a number, by its order. Bins are too coarse for a near copy, a rare class or many classes."""
+    codes, y = evidence.codes[name], evidence.y
+    if y.dtype.kind != "f":
+        differences = _neighbours(codes, y)[0]
+        # Where few values repeat a lot, this would find entities.
+        return differences.mean() if codes.max() > len(y) / 2 and len(y) - np.bincount(y).max() >= 8 else 1.0
+    values = evidence.some[name].to_numpy(float, na_value=np.nan)
+    if (known := np.isfinite(values)).sum() < max(FEWEST_ROWS, len(y) / 2):
+        return 1.0
+    with np.errstate(all="ignore"):  # Ranks are not thrown by a few wild values.
+        pairs = (values[known], y[known]), (codes[known], evidence.target[known])
+        return 1 - max(np.nan_to_num(np.corrcoef(*pair)[0, 1]) ** 2 for pair in pairs)
+
+
+def _neighbours(codes: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Along a column's order: how far each row's target is from the next one's, where 1 is as far as any two rows'
+    are, and whether the two have the same value in the column."""
+    shuffled = np.random.default_rng(0).permutation(len(y))
+    order = shuffled[np.argsort(codes[shuffled], kind="stable")]
+    if y.dtype.kind == "f":
+        differences = np.diff(y[order]) ** 2 / (2 * y.var() or 1)
+    else:
+        differences = (np.diff(y[order]) != 0) / (1 - ((np.bincount(y) / len(y)) ** 2).sum() or 1)
+    return differences, (np.diff(codes[order]) == 0) & (codes[order][1:] > 0)
+
+
+def _giveaways(evidence: Evidence) -> list[str]:
+    errors = {name: _error_alone(evidence, name) for name in evidence.some.columns}
+    for name in names_of(evidence.some, "number"):
+        errors[name] = min(errors[name], _error_in_order(evidence, name))
     order = sorted(errors, key=errors.__getitem__)
     names = [name for name in order if errors[name] <= NEARLY_ALL]
     if len(order) > 1 and errors[order[0]] <= min(MOST, errors[order[1]] / ALONE):
@@ -92,8 +116,10 @@ def _giveaways(evidence: Evidence, errors: dict[str, float]) -> list[str]:
     names += [
         name for name in following_target(evidence) if np.bincount(evidence.codes[name]).max() <= len(evidence.y) - 10
     ]
-    together, unexplained = formula(evidence, logarithms=False)
-    return list(dict.fromkeys(names or (together if unexplained < 0.001 and len(together) <= 5 else [])))
+    if not names and evidence.amounts is not None:
+        found = formula(evidence.some, evidence.amounts)
+        names = found.names if (found.exact or found.unexplained < 0.001) and len(found.names) <= 5 else []
+    return list(dict.fromkeys(names))
 
 
 def _repeated(problem: Problem) -> float:
@@ -120,15 +146,28 @@ def _repeated(problem: Problem) -> float:
     return found / validated if crossing([rng.permutation(part) for part in codes]) < found / 5 else 0.0
 
 
-def _entity(evidence: Evidence, errors: dict[str, float]) -> str | None:
-    """A column of many repeating labels that is named as an ID, or within which the target hardly varies."""
-    for name in sorted(errors, key=errors.__getitem__):
-        codes, named = evidence.codes[name], looks_like_id(name)
-        labels = named or type_of(evidence.some[name]) in ("category", "text")
-        many = max(10 if named else 20, len(codes) / 1000) <= levels(codes) <= 0.9 * np.count_nonzero(codes)
-        if labels and many and (named or errors[name] < 0.4):
-            return name
-    return None
+def _entity(evidence: Evidence, copies: bool) -> str | None:
+    """A column of many repeating values, within each of which the target is much alike.
+
+    Less likeness will do under an ID's name. Any other number must also say nothing through its order, as an amount
+    would, and then it is a key or a fingerprint. Where whole rows are `copies`, every number looks like one.
+    """
+    y = evidence.target.astype(float) if evidence.y.dtype.kind == "f" else evidence.y
+    found = []
+    for name, codes in evidence.columns():
+        named = looks_like_id(name)
+        if not (10 if named else 20) <= codes.max() <= np.count_nonzero(codes) - FEWEST_PAIRS:
+            continue
+        differences, same = _neighbours(codes, y)
+        within, chance = differences[same].mean(), (differences.var() / same.sum()) ** 0.5
+        if within > min(0.95 if named else 0.3, 1 - (3 if named else 4) * chance):
+            continue
+        kind = type_of(evidence.some[name])
+        unordered = kind == "number" and not copies and differences[~same].mean() > max(0.7, 3 * within)
+        whole = evidence.X[name]
+        if (named or unordered or kind in ("category", "text")) and whole.nunique() < NEARLY_UNIQUE * whole.count():
+            found.append((not named, kind == "number", within, name))
+    return min(found)[-1] if found else None
 
 
 def _clock(evidence: Evidence) -> str | None:

@@ -17,7 +17,7 @@ from workbench.core.errors import explain
 from workbench.core.evaluation.fitting import cluster
 from workbench.core.evaluation.problem import Problem
 from workbench.core.evaluation.run import Standing
-from workbench.core.evaluation.scoring.metrics import Scores, score, scores
+from workbench.core.evaluation.scoring.metrics import Scores, over_folds, score, scores
 from workbench.core.lazy import np
 from workbench.core.models.base import Model, Setting
 from workbench.core.models.combined import Blend
@@ -100,7 +100,9 @@ class Trainer:
         """The ranking metric alone."""
         plan, y = self.problem.plan, self.problem.y
         folds = zip(self.bench.splits, entry.fits, strict=False)
-        return _mean([score(plan.metric, y[split[1]], fit.answers, plan.positive) for split, fit in folds])
+        return over_folds(
+            plan.metric, [score(plan.metric, y[split[1]], fit.answers, plan.positive) for split, fit in folds]
+        )
 
     def standing(self, entry: Entry) -> Standing:
         named = partial(Standing, name=entry.name, model=entry.model, tuned=entry.tuned)
@@ -114,9 +116,9 @@ class Trainer:
             recalled.append(score(plan.metric, y[probe], fit.recalled, plan.positive))
         by_metric = {metric: tuple(fold[metric] for fold in folds) for metric in folds[0]}
         return named(
-            scores={metric: _mean(values) for metric, values in by_metric.items()},
+            scores={metric: over_folds(metric, values) for metric, values in by_metric.items()},
             fold_scores=by_metric,
-            training_score=_mean(recalled),
+            training_score=over_folds(plan.metric, recalled),
             seconds=entry.seconds,
             remark=_remark(entry, plan.setting),
         )
@@ -154,12 +156,6 @@ def _remark(entry: Entry, setting: Setting) -> str:
         )
         said.append(f"{who} {count(sample, 'row')}.")
     return " ".join(said)
-
-
-def _mean(values: Any) -> float | None:
-    """Over the folds on which the metric can be computed."""
-    known = [value for value in values if value is not None and math.isfinite(value)]
-    return float(np.mean(known)) if known else None
 
 
 def _cause(error: Exception) -> str:

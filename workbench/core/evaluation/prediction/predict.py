@@ -18,11 +18,13 @@ from workbench.core.intake.source import ImportOptions
 from workbench.core.lazy import np, pa, pd
 from workbench.core.notes import Note
 from workbench.core.outputs import Output
+from workbench.core.parallel import cores, each
 from workbench.core.words import count, quoted, unused
 from workbench.core.workspace import Workspace
 
 UNSEEN = "unseen_categories"
 BATCH_CELLS = 2_000_000
+FEWEST_SHARED_ROWS = 2000  # Fewer are not worth a core of their own.
 
 
 class Scorer:
@@ -53,8 +55,10 @@ class Scorer:
 
     def answers(self, rows: pd.DataFrame) -> np.ndarray:
         model, X = self.trained.final_model(), rows[list(self.plan.columns)]
-        size = max(1, BATCH_CELLS // X.shape[1])
-        return np.concatenate([model.answers(X.iloc[start : start + size]) for start in range(0, len(X), size)])
+        size = max(1, min(BATCH_CELLS // X.shape[1], max(FEWEST_SHARED_ROWS, -(-len(X) // cores()))))
+        if len(X) <= size:
+            return model.answers(X)
+        return np.concatenate(list(each(model.answers, (X.iloc[at : at + size] for at in range(0, len(X), size)))))
 
     def columns(self, rows: pd.DataFrame, answers: np.ndarray | None = None) -> pd.DataFrame:
         answers = self.answers(rows) if answers is None else answers

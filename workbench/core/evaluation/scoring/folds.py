@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from workbench.core.lazy import np, pd
+from workbench.core.schema import level_of
 
 SEALED, TRAINING_ONLY = -2, -1
 MOST_VALIDATED = 400_000  # More rows than this would change no score in its third digit.
@@ -38,11 +39,7 @@ def encode_target(column: pd.Series, classes: list[str]) -> np.ndarray:
         return np.where(np.isfinite(values), values, np.nan)
     codes, values = pd.factorize(column)
     places = {name: place for place, name in enumerate(classes)}
-    return np.array([places.get(class_name(value), -1) for value in values.tolist()] + [-1])[codes]
-
-
-def class_name(value: object) -> str:
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+    return np.array([places.get(level_of(value), -1) for value in values.tolist()] + [-1])[codes]
 
 
 def has_target(y: np.ndarray) -> np.ndarray:

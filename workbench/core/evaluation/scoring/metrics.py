@@ -6,6 +6,7 @@ on a small table. With more than two classes, precision, recall, F1, ROC AUC and
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -82,6 +83,17 @@ def score(metric: str, truth: np.ndarray, answers: np.ndarray, positive: int | N
         return float(label_scores(confusion(truth, answers.argmax(axis=1), answers.shape[1]), positive)[metric])
 
 
+def over_folds(metric: str, values: Sequence[float | None]) -> float | None:
+    """The mean over the folds on which the metric can be computed.
+
+    A fold in which the model called only one class counts as zero, as in scikit-learn: skipping it would flatter.
+    """
+    known = [value for value in values if value is not None and np.isfinite(value)]
+    if not known:
+        return None
+    return float(np.sum(known) / len(values if metric in ("precision", "matthews_corrcoef") else known))
+
+
 def confusion(truth: np.ndarray, called: np.ndarray, classes: int) -> np.ndarray:
     """Counts, with a row for each true class."""
     return np.bincount(truth.astype(int) * classes + called, minlength=classes**2).reshape(classes, classes)
@@ -111,7 +123,7 @@ def _regression(truth: np.ndarray, values: np.ndarray) -> dict[str, float]:
     errors = np.abs(truth - values)
     squared, spread = (errors**2).mean(), truth.var()
     return {
-        "r2": 1 - squared / spread if spread else np.nan,
+        "r2": 1 - squared / spread if spread and np.ptp(truth) else np.nan,  # Equal values can have a speck of spread.
         "neg_root_mean_squared_error": np.sqrt(squared),
         "neg_mean_squared_error": squared,
         "neg_mean_absolute_error": errors.mean(),
