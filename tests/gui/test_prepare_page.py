@@ -5,7 +5,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QPlainTextEdit
 
 from tests.tables import customers
-from workbench.core.steps.table import Transform
+from workbench.core.analyses.subject import View
+from workbench.core.figures.picture import Look
+from workbench.jobs import views
 
 
 def click_step(analyst, field, place, tick=False):
@@ -25,8 +27,12 @@ def test_steps_are_previewed_edited_broken_mended_and_exported(analyst, tmp_path
     analyst.open(tmp_path / "고객.csv")
 
     # A step from a column's menu is refused in words, and cannot be applied until it is mended.
-    session.draft(Transform(columns=("visits",)))
-    analyst.wait()
+    head = analyst.page.grid.head
+    section = list(frame).index("visits")
+    analyst.page.grid.scrollTo(analyst.page.grid.cells.index(0, section))
+    at = QPoint(head.sectionViewportPosition(section) + 20, 10)
+    analyst.qtbot.mouseClick(head.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    analyst.menu("Log, exp or root…")
     page = analyst.page
     pane, steps, features = page.draft.pane, page.lists["steps"].list, page.lists["features"].list
     assert f"“visits” is zero or negative in {(frame.visits == 0).sum()} rows" in pane.message.text()
@@ -91,6 +97,14 @@ def test_steps_are_previewed_edited_broken_mended_and_exported(analyst, tmp_path
     assert (len(exported), list(exported)) == (page.result.grid.cells.rowCount(), page.result.grid.cells.names)
     analyst.click("Prepare automatically")
     assert not session.project.table.automatic
+    for field, place in (("steps", 1), ("features", 0)):
+        click_step(analyst, field, place)
+        analyst.click("Add to report")
+        reported = []
+        view = View(analysis=session.project.report.items[-1].analysis, table=session.project.table)
+        session.start("Showing", views.show, view, Look(480, 320), done=reported.append)
+        analyst.wait()
+        assert reported[0].summary == pane.shown.summary
     click_step(analyst, "features", 2)
     analyst.click("Remove step")
     assert len(session.project.table.features) == 2

@@ -48,6 +48,11 @@ class Table(Spec):
     def active_features(self) -> tuple[FeatureStep, ...]:
         return tuple(step for step in self.features if step.enabled)
 
+    @property
+    def slow(self) -> bool:
+        """Whether computing it may take a fit."""
+        return any(step.slow and step.enabled for step in self.steps)
+
     def caption(self) -> str:
         return self.name
 

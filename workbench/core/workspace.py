@@ -15,6 +15,7 @@ from workbench.core.errors import Refusal, explain
 from workbench.core.frames import to_arrow, to_frame
 from workbench.core.intake.source import ImportOptions, Source
 from workbench.core.lazy import pa, pd
+from workbench.core.readings import reading_id
 from workbench.core.schema import Schema, schema_of
 from workbench.core.spec import from_json, key_of, to_json
 from workbench.core.steps.base import Effect, TableStep
@@ -75,8 +76,9 @@ class Workspace:
     def open(self, path: Path, options: ImportOptions | None = None) -> Table:
         """Read a file. It reaches the store only through `keep`, which a command that saves nothing can skip."""
         read = intake.read(path, options or ImportOptions())
-        self._unwritten[read.source.id] = read
-        return Table(name=read.source.name, source=read.source)
+        source = read.source.but(id=reading_id(read.source, read.table.num_rows))
+        self._unwritten[source.id] = read
+        return Table(name=source.name, source=source)
 
     def keep(self) -> None:
         while self._unwritten:
@@ -137,10 +139,13 @@ class Workspace:
             return self.store.kept(f"{table.key}.arrow")
         path = self.store.cached(f"{table.key}.arrow")
         if not path.exists():
-            frame, effects = self._stage(table)
+            self._store_stage(table, *self._stage(table))
+        return path
+
+    def _store_stage(self, table: Table, frame: pd.DataFrame, effects: tuple[Effect, ...]) -> None:
+        if not (path := self.store.cached(f"{table.key}.arrow")).exists():
             write_arrow(to_arrow(frame).replace_schema_metadata({"effects": to_json(effects)}), path)
             self.store.trim()
-        return path
 
     def state(self, table: Table) -> TableState:
         return TableState(self.schema(table), self.file(table), self.effects(table))
@@ -154,6 +159,8 @@ class Workspace:
         stage = self.remember(start.key, partial(self._read, start), "frames")
         for later in reversed(pending):
             stage = self.remember(later.key, partial(self._advance, later, *stage), "frames")
+            if later.steps[-1].slow and later.steps[-1].enabled:
+                self._store_stage(later, *stage)  # So that no other worker fits it again.
         return stage
 
     def _at_hand(self, key: str) -> bool:

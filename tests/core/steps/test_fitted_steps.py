@@ -15,6 +15,7 @@ from workbench.core.evaluation.experiment import Experiment
 from workbench.core.steps import feature as steps
 from workbench.core.steps.base import Purpose
 from workbench.core.steps.feature.all_rows import fit_step
+from workbench.core.steps.feature.fitted.selectors import pairwise_correlations
 from workbench.core.steps.table import Formula, Rename
 
 RNG = np.random.default_rng(0)
@@ -141,3 +142,12 @@ def test_all_of_a_prepared_table_is_learned_whatever_follows(workspace, table_of
     assert workspace.learned_columns(table) == set(workspace.whole_frame(table))
     with pytest.raises(Refusal, match="would flatter"):
         compare(workspace, table, Experiment(target="left", keep=("years",)))
+
+
+def test_correlations_with_gaps_are_those_of_pandas():
+    rng = np.random.default_rng(0)
+    matrix = rng.normal(size=(60, 8)) @ rng.normal(size=(8, 8)) + 1e6
+    matrix[:, :4][rng.random((60, 4)) < 0.3] = np.nan
+    matrix[:, 5], matrix[8:, 6] = 0.1, np.nan
+    expected = pd.DataFrame(matrix).corr(min_periods=10).fillna(0)
+    np.testing.assert_allclose(pairwise_correlations(matrix), expected, atol=1e-8)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from tests.tables import customers
 from workbench.core.errors import Refusal
 from workbench.core.frames import to_arrow, to_frame, type_of
+from workbench.core.intake.source import ImportOptions
 from workbench.core.steps import table as steps
 from workbench.core.steps.table.combine import join_tables
 from workbench.core.steps.table.formula_syntax import parse_formula, reference
@@ -302,3 +303,19 @@ def test_new_rows_without_the_target_are_still_tidied():
     assert step.for_new_rows(["x"]) == step.but(columns=("x",), blank_unfit=True)
     assert step.for_new_rows(["y"]) is None
     assert steps.DropGaps().for_new_rows(["x"]) is None
+
+
+def test_an_edit_stays_while_the_file_gives_the_same_rows(workspace, table_of, tmp_path):
+    table, path = table_of(customers(9)), tmp_path / "table.csv"
+    table = table.with_step(steps.EditCell(source=table.source.id, row=3, column="plan", value="new"))
+
+    def read_again(**options):
+        return table.but(source=workspace.open(path, ImportOptions(**options)).source)
+
+    again = read_again(types={"visits": "text"})
+    assert again.key != table.key
+    assert workspace.whole_frame(again).loc[3, "plan"] == "new"
+    assert not read_again(header_row=0).steps[0].enabled
+    assert not read_again(sample=5).steps[0].enabled
+    customers(9, seed=1).to_csv(path, index=False)
+    assert not read_again().steps[0].enabled

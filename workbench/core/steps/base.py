@@ -48,6 +48,7 @@ class TableStep(Step):
     # (it makes different rows, so the new file must already have their shape).
     on_new_rows: ClassVar[Literal["replay", "skip", "reshapes"]] = "replay"
     charted: ClassVar[bool] = True  # Whether a distribution helps to judge it, more than its rows do.
+    slow: ClassVar[bool] = False  # It fits something, so it is kept out of the drawing worker and its result is stored.
 
     def writes(self) -> tuple[str, ...]:
         """Any column that it may overwrite, other than those that it reads."""

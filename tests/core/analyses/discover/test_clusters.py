@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from tests.discovering import blobs
+from tests.discovering import Viewer, blobs
 from workbench.core.analyses.discover.clusters import fitting
 from workbench.core.analyses.discover.clusters.choosing import Dendrogram, HowMany, NeighbourDistances
 from workbench.core.analyses.discover.clusters.clustering import METHODS, naming_key
@@ -12,8 +12,12 @@ from workbench.core.analyses.discover.clusters.stepping import KMeansSteps, Merg
 from workbench.core.analyses.discover.clusters.understanding import AgainstLabel, Profiles, Silhouette
 from workbench.core.analyses.discover.picture import SegmentPicture
 from workbench.core.analyses.discover.sharing import carried
+from workbench.core.analyses.prepare.preview import TableStepPreview
+from workbench.core.analyses.subject import View
 from workbench.core.errors import Refusal
+from workbench.core.intake.samples import write_sample
 from workbench.core.steps.table.filter import Condition, Filter
+from workbench.core.workspace import NeedsWork, Workspace
 
 
 def named(view, *names):
@@ -122,3 +126,34 @@ def test_a_picture_is_redrawn_in_its_main_colours(viewer, tmp_path):
     np.testing.assert_array_equal(Image.open(tmp_path / "b.png"), clean)
     with pytest.raises(Refusal, match="cannot be read as a picture"):
         look(SegmentPicture(path=str(tmp_path / "table.csv")))
+
+
+def test_a_wide_table_is_condensed_and_its_last_columns_still_count(viewer):
+    matrix = np.random.default_rng(0).normal(size=(210, 205))
+    matrix[:70, -30:] += 6
+    look = viewer(pd.DataFrame(matrix).add_prefix("x"))
+    found = look(Clusters(k=2))
+    assert found.tables["Clusters"]["Rows"].tolist() == [140, 70]
+    assert "first 50 principal components" in found.basis
+    assert look(Dendrogram(k=2)).tables["Clusters"]["Rows"].tolist() == [140, 70]
+    step = found.actions[0].change
+    assert (look.workspace.whole_frame(look.table.with_step(step))["Cluster"][:70] == "Cluster 2").all()
+
+
+def test_the_practice_data_shows_what_it_is_for(workspace, tmp_path):
+    for name, view in (("Blobs", HowMany()), ("Moons", Clusters(method="dbscan"))):
+        table = workspace.open(write_sample(workspace, name, tmp_path))
+        groups = workspace.frame(table).iloc[:, -1].nunique()
+        assert f"{groups} clusters" in Viewer(workspace, table)(view).summary.split(".")[0]
+
+
+def test_added_clusters_are_not_fitted_in_the_drawing_worker(viewer):
+    look = viewer(blobs())
+    view = View(analysis=TableStepPreview(step=look(Clusters()).actions[0].change), table=look.table)
+    look.workspace.keep()
+    drawing = Workspace(look.workspace.store, patient=False)
+    with pytest.raises(NeedsWork):
+        view.finding(drawing)
+    view.finding(look.workspace)
+    drawing.apply = None
+    assert "4 → 5 columns" in view.finding(drawing).summary

@@ -49,3 +49,12 @@ def test_density_is_in_the_columns_own_units(method, viewer):
     look, view = viewer(pd.DataFrame({"x": values})), Density(method=method)
     assert look.drawn(view).picture
     np.testing.assert_allclose(look.added(view)["Density"], norm.pdf(values, 100, 20), atol=0.0015)
+
+
+def test_the_preparation_of_a_density_can_be_switched(viewer):
+    frame = blobs()
+    frame.loc[:9, "age"] = np.nan
+    look, view = viewer(frame), Density(x="age", y="spend", method="kernel")
+    usual, filled, unscaled = (look.added(view.but(**change)) for change in ({}, {"fill_gaps": True}, {"scale": False}))
+    assert (usual["Density"].count(), filled["Density"].count()) == (110, 120)
+    assert unscaled["Density"].mean() < usual["Density"].mean() / 2  # Spend's unit smears out the ages.

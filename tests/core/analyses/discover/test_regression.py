@@ -1,8 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
 from tests.tables import customers
+from workbench.core.analyses.discover.regression import design as designs
+from workbench.core.analyses.discover.regression.inference import infer
 from workbench.core.analyses.discover.regression.views import RegressionTable, Term
 from workbench.core.errors import Refusal
 
@@ -83,3 +86,22 @@ def test_bad_terms(viewer):
     }.items():
         with pytest.raises(Refusal, match=cause):
             look(RegressionTable(**{"outcome": "spend", **options}))
+
+
+@pytest.mark.parametrize("robust", [False, True])
+def test_a_long_logistic_regression_gives_the_same_table_and_names_separation(monkeypatch, robust):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": rng.normal(50, 9, 400), "rare": np.arange(400) < 5})
+    frame["y"] = (frame.x + rng.normal(0, 9, 400) > 50) | frame.rare
+
+    def fitted(*names):
+        design = designs.design_matrix(frame, "y", [dict(Term(column=name)) for name in names], "", "", False)
+        return infer(design, robust, 0.95)
+
+    short = fitted("x")
+    monkeypatch.setattr(designs, "BLOCK_ROWS", 100)
+    long = fitted("x")
+    pd.testing.assert_frame_equal(long["coefficients"], short["coefficients"], rtol=1e-4)
+    assert long["fit"] == pytest.approx(short["fit"])
+    np.testing.assert_allclose(long["residuals"], short["residuals"], rtol=1e-5)
+    assert fitted("x", "rare")["separating"] == ["rare = True"]

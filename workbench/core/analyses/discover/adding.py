@@ -23,6 +23,7 @@ Result = tuple[Callable[..., Any], dict[str, Any]]  # A function from the table 
 class AddResult(TableStep):
     group = "Discover"
     on_new_rows = "skip"  # No model rests on these columns, and a new fit would not mean the same.
+    slow = True
     into: tuple[str, ...] = option((), "New columns", "Their names, with commas between.")
 
     @classmethod

@@ -6,7 +6,6 @@ from typing import Any, Literal, Self
 
 from workbench.core.analyses.base import Analysis, Finding, rows_used
 from workbench.core.analyses.discover.adding import AddResult, Result
-from workbench.core.analyses.discover.inputs import IDENTIFIER
 from workbench.core.analyses.discover.matrix import Prepared, prepared_matrix, some_rows
 from workbench.core.analyses.discover.outliers import best_mixture
 from workbench.core.analyses.discover.plane import Cloud
@@ -16,6 +15,7 @@ from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Canvas
 from workbench.core.frames import require
 from workbench.core.lazy import np, pd
+from workbench.core.names import looks_like_id
 from workbench.core.scope import Scope, columns
 from workbench.core.spec import Spec, option
 from workbench.core.store import Bundle
@@ -31,6 +31,8 @@ class Estimate(Spec):
     y: str = option("", "Up", offer=columns("number"), blank="Only one column")
     method: Literal["mixture", "kernel"] = option("mixture", "Method", offer=METHODS)
     smoothing: float = option(1.0, "Smoothing", low=0.2, high=3.0, editor="slider", when={"method": "kernel"})
+    scale: bool = option(True, "Standardise the numbers", "Or both columns are smoothed in the same unit.", rare=True)
+    fill_gaps: bool = option(False, "Fill gaps with the median", "Or rows with a gap are left out.", rare=True)
 
     def reads(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.x, self.y)))
@@ -38,7 +40,10 @@ class Estimate(Spec):
     def estimate(self, frame: pd.DataFrame) -> dict[str, Any]:
         names = list(dict.fromkeys([self.x, self.y or self.x]))
         require(frame, names, "number")
-        return {"columns": names, "method": self.method, "smoothing": self.smoothing}
+        return {
+            "columns": names,
+            **{name: getattr(self, name) for name in ("method", "smoothing", "scale", "fill_gaps")},
+        }
 
 
 class Density(Analysis, Estimate):
@@ -52,7 +57,7 @@ class Density(Analysis, Estimate):
         numbers = scope.schema.names("number")
         if self.x in numbers:
             return self if self.y in numbers else self.but(y="")
-        usable = [name for name in scope.schema.informative("number") if not IDENTIFIER.search(name)]
+        usable = [name for name in scope.schema.informative("number") if not looks_like_id(name)]
         x, y, *_ = [*sorted(usable, key=lambda name: scope.schema.by_name[name].distinct < 20), "", ""]
         return self.but(x=x, y=y)
 
@@ -65,6 +70,8 @@ class Density(Analysis, Estimate):
         summary = f"By {found['how']}, the rows are thickest near {where}."
         summary += " Each line encloses the share of the rows that it names." if len(names) > 1 else ""
         basis = rows_used(len(points), len(frame), sampled=found["sampled"])
+        basis += " Fitted on standardised numbers." if self.scale else " Fitted on unscaled numbers."
+        basis += " Gaps are filled with the median." if self.fill_gaps else " Rows with a gap are left out."
         table = pd.DataFrame({"Share of the rows": SHARES, "Density is above": found["levels"]})
         chart = (found, names, frame.index.to_numpy()[found["positions"]])
         actions = [AddDensity.offer(self, frame, ["Density"])]
@@ -99,16 +106,16 @@ class AddDensity(Estimate, AddResult):
         return density_column, self.estimate(frame)
 
 
-def density_model(table: pd.DataFrame, columns: list[str], method: str, smoothing: float) -> tuple[Prepared, Any]:
+def density_model(table: pd.DataFrame, method: str, smoothing: float, **preparation: Any) -> tuple[Prepared, Any]:
     from sklearn.neighbors import KernelDensity
 
-    prepared = prepared_matrix(table, columns, fill_gaps=False)
+    prepared = prepared_matrix(table, **preparation)
     some = prepared.matrix[some_rows(len(prepared.matrix), DENSITY_ROWS)]
     if not np.ptp(some, axis=0).all():
         raise Refusal("One of these columns has the same value in nearly every row. Choose another.")
     if method == "mixture":
         return prepared, best_mixture(some)
-    scott = len(some) ** (-1 / (len(columns) + 4))
+    scott = len(some) ** (-1 / (some.shape[1] + 4)) * some.std(axis=0).mean()
     return prepared, KernelDensity(bandwidth=scott * smoothing, rtol=1e-4).fit(some)
 
 
@@ -126,7 +133,8 @@ def _survey(frame: pd.DataFrame, **settings: Any) -> Bundle:
     prepared, model = density_model(frame, **settings)
     some = some_rows(len(prepared.matrix), DENSITY_ROWS)
     matrix, width = prepared.matrix[some], len(prepared.names)
-    sides = [np.linspace(side.min() - 0.5, side.max() + 0.5, 80 if width > 1 else 400) for side in matrix.T]
+    margin = matrix.std(axis=0) / 2
+    sides = np.linspace(matrix.min(axis=0) - margin, matrix.max(axis=0) + margin, 80 if width > 1 else 400).T
     grid = np.stack(np.meshgrid(*sides), axis=-1)
     mixed = settings["method"] == "mixture"
     return {

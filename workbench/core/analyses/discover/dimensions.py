@@ -8,7 +8,7 @@ from workbench.core import progress
 from workbench.core.analyses.base import Finding
 from workbench.core.analyses.discover.adding import AddResult, Result
 from workbench.core.analyses.discover.inputs import Inputs
-from workbench.core.analyses.discover.matrix import prepared_matrix, principal_axes, some_rows
+from workbench.core.analyses.discover.matrix import Prepared, prepared_matrix, principal_axes, some_rows
 from workbench.core.analyses.discover.plane import Cloud
 from workbench.core.analyses.discover.sharing import Sharing, computed
 from workbench.core.analyses.subject import Subject
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 MOST_COMPONENTS = 200
 LISTED_COMPONENTS = 20
 ARROWS = 8
+MAPPED_WIDTH = 50
 
 
 class Coloured(Inputs):
@@ -195,8 +196,11 @@ class TSNE(DimensionView, Embedding):
 
         def fit() -> Bundle:
             progress.report("Laying out the map")
-            said = self.basis(subject, self.prepared(subject), self.most)
-            return {"map": tsne_columns(subject.frame, **self.embedding(names)), "said": said}
+            prepared = self.prepared(subject)
+            said = self.basis(subject, prepared, self.most)
+            if len(prepared.names) > MAPPED_WIDTH:
+                said += f" The map is of their first {min(MAPPED_WIDTH, len(prepared.matrix))} principal components."
+            return {"map": tsne_map(prepared, self.perplexity, self.most, self.seed), "said": said}
 
         found = subject.costly((self.kind, self.embedding(names)), fit)
         into, points, positions = ["t-SNE 1", "t-SNE 2"], found["map"].to_numpy(), found["map"].index.to_numpy()
@@ -225,14 +229,18 @@ class AddTSNE(AddResult, Embedding):
 
 
 def tsne_columns(table: pd.DataFrame, perplexity: int, most: int, seed: int, **preparation: Any) -> pd.DataFrame:
+    return tsne_map(prepared_matrix(table, **preparation), perplexity, most, seed)
+
+
+def tsne_map(prepared: Prepared, perplexity: int, most: int, seed: int) -> pd.DataFrame:
     from sklearn import manifold
 
-    prepared = prepared_matrix(table, **preparation)
     some = some_rows(len(prepared.matrix), most, seed)
     matrix = _two_or_more(prepared.matrix[some])
     if len(some) < 5 or not np.ptp(matrix, axis=0).any():
         raise Refusal("A map needs at least 5 rows, and they must differ.")
-    if matrix.shape[1] > 50:
-        matrix = matrix @ principal_axes(matrix, 50)[0].T
-    model = manifold.TSNE(perplexity=min(perplexity, (len(some) - 1) / 3), random_state=seed)
+    if matrix.shape[1] > MAPPED_WIDTH:
+        matrix = matrix @ principal_axes(matrix, MAPPED_WIDTH)[0].T
+    rounds = 500 if len(some) > 1000 else 1000  # Later rounds cost as much, and mostly spread the same map out.
+    model = manifold.TSNE(perplexity=min(perplexity, (len(some) - 1) / 3), max_iter=rounds, random_state=seed)
     return pd.DataFrame(model.fit_transform(matrix), prepared.positions[some], ["x", "y"], dtype=float)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING, Any
 
 from workbench.core.analyses.base import rows_used
@@ -10,6 +9,7 @@ from workbench.core.analyses.discover.matrix import MATRIX_LEVELS, Prepared, is_
 from workbench.core.errors import Refusal
 from workbench.core.frames import require, type_of
 from workbench.core.lazy import np, pd
+from workbench.core.names import looks_like_id
 from workbench.core.scope import columns
 from workbench.core.spec import Spec, option
 from workbench.core.words import count, listing
@@ -17,7 +17,6 @@ from workbench.core.words import count, listing
 if TYPE_CHECKING:
     from workbench.core.analyses.subject import Subject
 
-IDENTIFIER = re.compile(r"(?i:(^|[\W_])(id|key|code|zip|zipcode|postcode))$|[a-z](Id|ID)$|번호$|코드$")
 QUICK_CELLS = 30_000
 
 
@@ -88,7 +87,7 @@ def _default_columns(subject: Subject) -> list[str]:
 
 def _informative(column: pd.Series) -> bool:
     column_type = type_of(column)
-    if column_type in ("text", "date") or IDENTIFIER.search(str(column.name)) or column.count() * 2 < len(column):
+    if column_type in ("text", "date") or looks_like_id(column.name) or column.count() * 2 < len(column):
         return False
     if column_type != "number":
         return 1 < column.nunique() <= min(MATRIX_LEVELS, max(2, len(column) // 2))

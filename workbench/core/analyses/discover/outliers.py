@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Literal
 
 from workbench.core import progress
 from workbench.core.analyses.base import Analysis, Finding
 from workbench.core.analyses.discover.adding import AddResult, Result
-from workbench.core.analyses.discover.clusters.fitting import gaussian_mixture
+from workbench.core.analyses.discover.clusters.fitting import gaussian_mixture, neighbour_search
 from workbench.core.analyses.discover.inputs import Inputs
 from workbench.core.analyses.discover.matrix import Prepared, prepared_matrix, some_rows
 from workbench.core.analyses.discover.plane import Cloud, mark_point, projection
@@ -19,6 +20,7 @@ from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Canvas, Lead
 from workbench.core.frames import type_of
 from workbench.core.lazy import np, pd
+from workbench.core.parallel import cores
 from workbench.core.spec import option
 from workbench.core.store import Bundle
 from workbench.core.words import count, listing, number, unused
@@ -129,14 +131,19 @@ def outlier_scores(matrix: np.ndarray, method: str, neighbours: int, seed: int) 
         raise Refusal("Finding outliers needs at least 5 rows.")
     some = some_rows(len(matrix), REFERENCE_ROWS, seed)
     if method == "forest":
-        return -IsolationForest(random_state=seed).fit(matrix[some]).score_samples(matrix)
+        forest = IsolationForest(random_state=seed).fit(matrix[some])
+        blocks = np.array_split(matrix, -(-len(matrix) // REFERENCE_ROWS))  # Each tree finds a block still in cache.
+        with ThreadPoolExecutor(cores()) as pool:
+            return -np.concatenate([*pool.map(lambda block: forest.score_samples(np.ascontiguousarray(block)), blocks)])
     if method == "mixture":
         return -best_mixture(matrix[some], seed).score_samples(matrix)
     # Copies of a row would make its density infinite, and every row near it an outlier.
     distinct, copy_of = np.unique(matrix[some], axis=0, return_inverse=True)
     if len(distinct) < 3:
         raise Refusal("The local outlier factor needs at least 3 different rows.")
-    model = LocalOutlierFactor(min(neighbours, len(distinct) - 1), novelty=True).fit(distinct)
+    model = LocalOutlierFactor(
+        min(neighbours, len(distinct) - 1), algorithm=neighbour_search(matrix), novelty=True
+    ).fit(distinct)
     scores = -model.score_samples(matrix) if len(some) < len(matrix) else np.zeros(len(matrix))
     scores[some] = -model.negative_outlier_factor_[copy_of.ravel()]
     return scores

@@ -92,6 +92,7 @@ def _draw(panel: Panel, axes: Axes, canvas: Canvas, colour: str, room: float) ->
         rectangles(axes, edges[:-1], edges[1:], 0, counts, facecolors=colour)
         axes.set(xlim=(edges[0], edges[-1]), ylim=(0, max(*counts, 1) * 1.05))
         axes.grid(axis="y")
+        axes.locator_params(axis="y", nbins=3)
         axes.set_navigate(False)
         for low, high, rows in zip(edges, edges[1:], counts, strict=False):
             canvas.mark(axes, (low, high), (0, rows), count(rows, "row"))

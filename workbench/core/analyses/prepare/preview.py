@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from workbench.core.analyses.base import Analysis, Finding, rows_used
@@ -14,7 +15,7 @@ from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Canvas
 from workbench.core.frames import sample
 from workbench.core.lazy import np, pd
-from workbench.core.steps.base import TableStep
+from workbench.core.steps.base import FeatureStep, Step, TableStep
 from workbench.core.steps.feature import FitOnAllRows
 from workbench.core.steps.table import EditCell
 from workbench.core.steps.table.rows import SHOWN_ROWS
@@ -71,6 +72,8 @@ class TableStepPreview(Preview):
                 basis = rows_used(len(some), len(before), sampled=True)
                 return self._describe(some, workspace.apply(self.step, some), "Counting on all rows…", (), basis, {})
         stepped = subject.table.with_step(self.step.but(enabled=True))
+        if self.step.slow:
+            subject.costly(("stepped", stepped.key), lambda: {"rows": len(workspace.frame(stepped))})
         after, effect = workspace.frame(stepped), workspace.effects(stepped)[-1]
         if effect.broken:
             raise Refusal(effect.broken)
@@ -146,6 +149,24 @@ class FeatureStepPreview(Preview):
             if name not in before.columns or not _alike(before[name], after[name])
         ]
         return [*sorted(changed, key=lambda pair: -int(before[pair[0]].hasnans))]
+
+
+class AppliedStep(Preview):
+    """A step of either list, as a report shows it: on whatever now reaches it."""
+
+    kind = "applied_step"
+    label = "A step's effect"
+    step: Step
+    plan: FitOnAllRows = FitOnAllRows()  # For a feature step: the target, and the columns that are left out.
+
+    def compute(self, subject: Subject) -> Finding:
+        table, step = subject.table, self.step
+        if isinstance(step, TableStep) and step in table.steps:
+            return TableStepPreview(step=step).compute(replace(subject, table=table.upto(table.steps.index(step))))
+        if isinstance(step, FeatureStep) and step in table.features:
+            plan = self.plan.but(features=table.features[: table.features.index(step) + 1])
+            return FeatureStepPreview(plan=plan).compute(subject)
+        raise Refusal(f"The step “{step.caption()}” has been edited, switched off or removed since it was added here.")
 
 
 def _alike(before: pd.Series, after: pd.Series) -> bool:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from workbench.core import progress
 from workbench.core.calls import build
 from workbench.core.errors import Refusal
 from workbench.core.frames import sample
-from workbench.core.lazy import pd
-from workbench.core.schema import Schema, schema_of
+from workbench.core.lazy import np, pd
+from workbench.core.schema import MOST_LEVELS, Column, Schema, schema_of
 from workbench.core.spec import key_of
 from workbench.core.steps.base import Effect, FeatureStep, Purpose
 from workbench.core.steps.feature import FitOnAllRows
@@ -86,7 +87,8 @@ def idleness(step: FeatureStep, trial: Trial) -> str:
     return "It does nothing: no column that suits it reaches this step."
 
 
-def outline(workspace: Workspace, table: Table, plan: FitOnAllRows) -> Outline:
+def outline(workspace: Workspace, table: Table, plan: FitOnAllRows, schema: Schema) -> Outline:
+    """`schema` is the table's. Only what a step makes is described anew."""
     tried = list(trials(workspace, table, plan))
     effects = (
         Effect(
@@ -97,4 +99,18 @@ def outline(workspace: Workspace, table: Table, plan: FitOnAllRows) -> Outline:
         )
         for step, given, trial in zip(plan.features, tried, tried[1:], strict=False)
     )
-    return Outline(tuple(schema_of(trial.X) for trial in tried), tuple(effects))
+    schemas = accumulate(tried, _schema_after, initial=schema)
+    return Outline(tuple(schemas)[1:], tuple(effects))
+
+
+def _schema_after(before: Schema, trial: Trial) -> Schema:
+    X, known = trial.X, dict(before.by_name)
+    plain = []
+    for name in getattr(trial.fitted, "origins_", ()):
+        values = X[name].to_numpy() if X[name].dtype.kind == "f" else np.empty(0)
+        if (distinct := len(np.unique(values[: 2 * MOST_LEVELS]))) > MOST_LEVELS:  # A form needs no more of these.
+            known[name] = Column(name, "number", int(np.isnan(values).sum()), distinct, False, (), ())
+        else:
+            plain.append(name)
+    known |= schema_of(X[plain]).by_name
+    return Schema(len(X), tuple(known[name] for name in X.columns))

@@ -12,6 +12,7 @@ from workbench.core.calls import Call, call
 from workbench.core.errors import Refusal
 from workbench.core.frames import require, type_of
 from workbench.core.lazy import np, pd
+from workbench.core.readings import same_rows
 from workbench.core.scope import columns
 from workbench.core.spec import option
 from workbench.core.steps.base import TableStep
@@ -74,8 +75,8 @@ class EditCell(TableStep):
         return f"Set {self.column} in row {self.row + 1:,} to {shorten(self.value) or 'a gap'}"
 
     def misfit(self, source_id: str) -> str:
-        stale = self.source not in ("", source_id)
-        return "Skipped: this edit was made before the file was swapped or read again." if stale else ""
+        stale = self.source and not same_rows(self.source, source_id)
+        return "Skipped: this edit was made before the file was swapped, or its rows changed." if stale else ""
 
     def call(self, frame: pd.DataFrame, workspace: Workspace) -> Call:
         require(frame, [self.column])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.analyses.prepare.preview import FeatureStepPreview, TableStepPreview
+from workbench.core.analyses.prepare.preview import AppliedStep, FeatureStepPreview, TableStepPreview
 from workbench.core.analyses.subject import View
 from workbench.core.scope import Scope
 from workbench.core.steps.base import FeatureStep, Step, TableStep
@@ -33,7 +33,8 @@ class Draft(QWidget):
         self._applying = False
         self._heading, self._about, self._error = label(role="heading"), label(role="faint"), label(role="error")
         buttons = row(button("Close", self.cancelled.emit), (button("Apply", self._apply, "primary"), 1))
-        side = options_panel((scrolled(self._heading, self._about, self.form), 1), self._error, buttons)
+        self._report = button("Add to report", self._add_to_report, help="For a step as it stands in its list.")
+        side = options_panel((scrolled(self._heading, self._about, self.form), 1), self._error, self._report, buttons)
         self.setLayout(row((column((self.pane, 1)), 1), side, spacing=12))
         self.form.changed.connect(self._preview)
         self.pane.arrived.connect(self._arrived)
@@ -47,6 +48,7 @@ class Draft(QWidget):
     def put_down(self) -> None:
         self._given, self._wanted, self._applying = None, None, False
         self._error.hide()
+        self._report.setEnabled(False)
         self.pane.forget("Working…")
 
     def follow(self, table: Table, plan: FitOnAllRows, scope: Scope) -> None:
@@ -71,20 +73,29 @@ class Draft(QWidget):
             )
         else:
             view = View(analysis=TableStepPreview(step=step), table=table)
-            glance = scope.schema.rows > GLANCE_FROM_ROWS and step.on_new_rows != "reshapes"
+            glance = scope.schema.rows > GLANCE_FROM_ROWS and step.on_new_rows != "reshapes" and not step.slow
             first = view.but(analysis=view.analysis.but(glance=glance))
         if view != self._wanted:
             self._wanted, self._settled = view, False
             self._error.hide()
+            self._report.setEnabled(False)
             self.pane.display(first)
 
     def _arrived(self) -> None:
         if self._wanted and self.pane.view != self._wanted:
             self.pane.display(self._wanted)
         elif not any(job.channel == (self.pane, "work") for job in self.pane.session.pool.jobs):
-            self._settled = True
+            self._settled, table, step = True, self.pane.session.project.table, self.form.spec
+            listed = bool(table and step.enabled and step in (*table.steps, *table.features))
+            self._report.setEnabled(listed and self.pane.shown is not None)
             if self._applying:
                 self._apply()
+
+    def _add_to_report(self) -> None:
+        session, step = self.pane.session, self.form.spec
+        if self._given and (table := session.project.table):
+            shown = AppliedStep(step=step, plan=self._given[1].but(features=()), title=step.caption())
+            session.add_to_report(View(analysis=shown, table=table), tables=self.pane.table_title is not None)
 
     def _apply(self) -> None:
         """A table step waits for its preview, which is the very work of applying it."""

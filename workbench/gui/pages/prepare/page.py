@@ -113,7 +113,8 @@ class PreparePage(Page):
             before = table if editing.place is None else table.upto(editing.place)
             schema = state and state.schema
             if editing.place is not None:
-                schema = self._ask("schema", before.key, "Applying the steps", Workspace.schema, before, lane="view")
+                lane = "work" if before.slow else "view"
+                schema = self._ask("schema", before.key, "Applying the steps", Workspace.schema, before, lane=lane)
             if schema:
                 self.draft.follow(before, plan, replace(scope, schema=schema))
 
@@ -127,7 +128,8 @@ class PreparePage(Page):
         if not (state := self.session.state()):
             return None
         if table.features:
-            return self._ask("outline", key_of(table.key, plan), "Trying the feature steps", outline, table, plan)
+            key = key_of(table.key, plan)
+            return self._ask("outline", key, "Trying the feature steps", outline, table, plan, state.schema)
         inputs = tuple(column for column in state.schema.columns if column.name not in plan.aside)
         return Outline((Schema(state.schema.rows, inputs),), ())
 

@@ -7,10 +7,10 @@ from collections import Counter
 from typing import Any, Literal, Self
 
 from workbench.core.analyses.discover.baskets.mining import ABSENT, PRESENT, likely_separator
-from workbench.core.analyses.discover.inputs import IDENTIFIER
 from workbench.core.errors import Refusal
 from workbench.core.frames import require
 from workbench.core.lazy import pd
+from workbench.core.names import looks_like_id
 from workbench.core.schema import Column, Schema
 from workbench.core.scope import columns
 from workbench.core.spec import Spec, option
@@ -128,8 +128,8 @@ def _long_pair(schema: Schema) -> tuple[str, str]:
     repeating = [column for column in schema.columns if not column.unique and column.distinct > 1]
 
     def basket_rank(column: Column) -> tuple[bool, ...]:
-        patterns = (BASKET, BUYER, IDENTIFIER)
-        return column.type != "date", not ITEM.search(column.name), *(bool(p.search(column.name)) for p in patterns)
+        hints = (bool(test(column.name)) for test in (BASKET.search, BUYER.search, looks_like_id))
+        return column.type != "date", not ITEM.search(column.name), *hints
 
     basket = max(repeating, key=lambda column: (basket_rank(column), column.distinct), default=None)
     rest = [column for column in repeating if column is not basket and column.type in (*LABELS, "number")]

@@ -69,8 +69,8 @@ class HowMany(ClusterView):
     def _try(self, subject: Subject, settings: dict[str, Any]) -> Bundle:
         from sklearn.metrics import pairwise_distances, silhouette_score
 
-        prepared = self.prepared(subject)
-        matrix = prepared.matrix[some_rows(len(prepared.matrix), TRIED_ROWS, self.seed)]
+        _, matrix, said = self.measured(subject, TRIED_ROWS)
+        matrix = matrix[some_rows(len(matrix), TRIED_ROWS, self.seed)]
         some = some_rows(len(matrix), SILHOUETTE_ROWS)
         distances, lines = pairwise_distances(matrix[some]), []
         tree = fitting.merge_tree(matrix, self.linkage) if settings["method"] == "agglomerative" else None
@@ -88,7 +88,6 @@ class HowMany(ClusterView):
             if 1 < len(np.unique(codes[some])) < len(some):
                 line["Silhouette"] = silhouette_score(distances, codes[some], metric="precomputed")
             lines.append(line)
-        said = self.basis(subject, prepared, TRIED_ROWS)
         said += f" The silhouette is of a random {len(some):,}." if len(some) < len(matrix) else ""
         return {"scores": pd.DataFrame(lines), "said": said}
 
@@ -122,10 +121,9 @@ class NeighbourDistances(ClusterView):
 
     def compute(self, subject: Subject) -> Finding:
         def measure() -> Bundle:
-            prepared = self.prepared(subject)
-            some = fitting.fitted_rows(len(prepared.matrix), "dbscan", self.seed)
-            distances = np.sort(fitting.neighbour_distances(prepared.matrix[some], self.neighbours))
-            return {"distances": distances, "said": self.basis(subject, prepared, len(some))}
+            _, matrix, said = self.measured(subject, fitting.FITTED_ROWS["dbscan"])
+            some = fitting.fitted_rows(len(matrix), "dbscan", self.seed)
+            return {"distances": np.sort(fitting.neighbour_distances(matrix[some], self.neighbours)), "said": said}
 
         key = (self.kind, self.preparation(self.chosen(subject)), self.neighbours, self.seed)
         found = computed(subject, key, measure, self.is_small(subject))
@@ -163,12 +161,9 @@ class Dendrogram(ClusterView):
 
     def compute(self, subject: Subject) -> Finding:
         def grow() -> Bundle:
-            prepared = self.prepared(subject)
-            some = fitting.fitted_rows(len(prepared.matrix), "agglomerative", self.seed)
-            tree, said = (
-                fitting.merge_tree(prepared.matrix[some], self.linkage),
-                self.basis(subject, prepared, len(some)),
-            )
+            prepared, matrix, said = self.measured(subject, fitting.FITTED_ROWS["agglomerative"])
+            some = fitting.fitted_rows(len(matrix), "agglomerative", self.seed)
+            tree = fitting.merge_tree(matrix[some], self.linkage)
             return {"tree": tree, "rows": subject.frame.index.to_numpy()[prepared.positions[some]], "said": said}
 
         key = (self.kind, self.preparation(self.chosen(subject)), self.linkage, self.seed)

@@ -10,9 +10,15 @@ from pydantic import model_validator
 from workbench.core import progress
 from workbench.core.analyses.discover.adding import AddResult, Result
 from workbench.core.analyses.discover.clusters.describing import describe
-from workbench.core.analyses.discover.clusters.fitting import centres_of, cluster_column, cluster_labels, find_clusters
+from workbench.core.analyses.discover.clusters.fitting import (
+    centres_of,
+    cluster_column,
+    cluster_labels,
+    condensed,
+    find_clusters,
+)
 from workbench.core.analyses.discover.inputs import Inputs
-from workbench.core.analyses.discover.matrix import some_rows
+from workbench.core.analyses.discover.matrix import Prepared, some_rows
 from workbench.core.analyses.discover.plane import projection
 from workbench.core.analyses.discover.sharing import Sharing, computed
 from workbench.core.analyses.subject import Subject
@@ -152,6 +158,14 @@ class ClusterView(Sharing, NamedClustering):
     def given_names(self) -> tuple[str, ...]:
         return self.names.get(naming_key(dict(self)), ())
 
+    def measured(self, subject: Subject, sample: int | None = None) -> tuple[Prepared, np.ndarray, str]:
+        """The prepared columns, the matrix on which distances are measured, and how both came about."""
+        prepared = self.prepared(subject)
+        matrix, said = condensed(prepared.matrix), self.basis(subject, prepared, sample)
+        if matrix is not prepared.matrix:
+            said += f" Distances are measured on their first {matrix.shape[1]} principal components."
+        return prepared, matrix, said
+
     def found(self, subject: Subject) -> Found:
         key = ("clustering", self.preparation(self.chosen(subject)), method_settings(dict(self)))
         bundle = computed(subject, key, lambda: self._fit(subject), self.is_small(subject))
@@ -172,16 +186,16 @@ class ClusterView(Sharing, NamedClustering):
 
     def _fit(self, subject: Subject) -> Bundle:
         progress.report("Finding clusters")
-        prepared = self.prepared(subject)
-        grouping = find_clusters(prepared.matrix, **method_settings(dict(self)))
-        codes, basis = grouping.codes, self.basis(subject, prepared)
+        prepared, matrix, basis = self.measured(subject)
+        grouping = find_clusters(matrix, **method_settings(dict(self)))
+        codes = grouping.codes
         if grouping.fitted < len(codes):
             basis += f" Fitted on a random {grouping.fitted:,} rows; the rest joined the nearest cluster."
         partial = len(codes) < len(subject.frame)
         frame = subject.frame[list(dict.fromkeys(prepared.origins))]
         centres, inertia = centres_of(prepared.matrix, codes)
         some = some_rows(len(codes), SILHOUETTE_ROWS)
-        widths = silhouettes(prepared.matrix[some], codes[some])
+        widths = silhouettes(matrix[some], codes[some])
         return {
             **projection(prepared),
             **describe(frame.take(prepared.positions) if partial else frame, codes),

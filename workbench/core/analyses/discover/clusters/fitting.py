@@ -6,13 +6,14 @@ import warnings
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.core.analyses.discover.matrix import Prepared, prepared_matrix, some_rows
+from workbench.core.analyses.discover.matrix import Prepared, prepared_matrix, principal_axes, some_rows
 from workbench.core.errors import Refusal
 from workbench.core.lazy import np, pd
 
 FITTED_ROWS = {"kmeans": 20_000, "mixture": 20_000, "dbscan": 20_000, "hdbscan": 10_000, "agglomerative": 5000}
 NEIGHBOUR_PAIRS = 30_000_000
 MOST_CLUSTERS = 50
+WIDEST_MATRIX, CONDENSED_WIDTH = 200, 50
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,19 @@ def cluster_labels(names: list[str], clusters: int) -> list[str]:
     return labels
 
 
+def condensed(matrix: np.ndarray) -> np.ndarray:
+    """A very wide matrix on its first principal components. Every column counts, and distances cost far less."""
+    if matrix.shape[1] <= WIDEST_MATRIX or len(matrix) <= WIDEST_MATRIX:
+        return matrix
+    some = matrix[some_rows(len(matrix), 5000)]
+    return matrix @ principal_axes(some.astype("float32"), CONDENSED_WIDTH)[0].T
+
+
+def neighbour_search(matrix: np.ndarray) -> str:
+    """In more than a few dimensions, a tree visits nearly every row, and far more slowly than a matrix product."""
+    return "brute" if matrix.shape[1] > 7 else "auto"
+
+
 def find_clusters(matrix: np.ndarray, method: str, seed: int = 0, **settings: Any) -> Grouping:
     from sklearn.exceptions import ConvergenceWarning
 
@@ -80,7 +94,7 @@ def find_clusters(matrix: np.ndarray, method: str, seed: int = 0, **settings: An
         "agglomerative": _by_merging,
     }
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Fewer distinct rows than k.
-        return methods[method](matrix, fitted_rows(len(matrix), method, seed), seed, **settings)
+        return methods[method](condensed(matrix), fitted_rows(len(matrix), method, seed), seed, **settings)
 
 
 def fitted_rows(total: int, method: str, seed: int) -> np.ndarray:
@@ -120,7 +134,8 @@ def neighbour_distances(matrix: np.ndarray, neighbours: int) -> np.ndarray:
 
     if neighbours > len(matrix):
         raise Refusal(f"{len(matrix)} rows cannot have {neighbours} neighbours. Ask for fewer.")
-    return NearestNeighbors(n_neighbors=neighbours).fit(matrix).kneighbors(matrix)[0][:, -1]
+    search = NearestNeighbors(n_neighbors=neighbours, algorithm=neighbour_search(matrix))
+    return search.fit(matrix).kneighbors(matrix)[0][:, -1]
 
 
 def knee_of(curve: np.ndarray) -> int:
@@ -144,7 +159,7 @@ def _by_dbscan(matrix: np.ndarray, some: np.ndarray, seed: int, radius: float | 
     near = (pairwise_distances(matrix[some_rows(len(matrix), 1000, seed)]) <= radius).mean()
     if near * len(some) ** 2 > NEIGHBOUR_PAIRS:  # DBSCAN holds every pair of neighbours at once.
         some = some_rows(len(matrix), int((NEIGHBOUR_PAIRS / near) ** 0.5), seed)
-    model = DBSCAN(radius, min_samples=neighbours).fit(matrix[some])
+    model = DBSCAN(radius, min_samples=neighbours, algorithm=neighbour_search(matrix)).fit(matrix[some])
     codes = _extended(matrix, some, by_size(model.labels_), model.core_sample_indices_, radius)
     return Grouping(codes, len(some), radius)
 
@@ -187,7 +202,8 @@ def _extended(
 
     found = np.full(len(matrix), -1, "int32")
     if len(some) < len(matrix) and (codes >= 0).any():
-        distance, nearest = NearestNeighbors(n_neighbors=1).fit(matrix[some[anchors]]).kneighbors(matrix)
+        search = NearestNeighbors(n_neighbors=1, algorithm=neighbour_search(matrix))
+        distance, nearest = search.fit(matrix[some[anchors]]).kneighbors(matrix)
         found = np.where(distance[:, 0] <= reach, codes[anchors][nearest[:, 0]], found)
     found[some] = codes
     return found

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -54,21 +55,35 @@ def fit_svd(ratings: Ratings, factors: int, epochs: int, seed: int, tell: Tell |
     rows[:, :factors] = np.random.RandomState(seed).normal(0, 0.1, (len(rows), factors))
     rows[:users, -1] = rows[users:, -2] = 1
     ends, targets = np.column_stack([ratings.user, ratings.item + users]), (ratings.value - mean) / unit
-    waves = [(ends[wave], targets[wave]) for wave in _waves(ratings)]
-    mixing = np.empty((max(len(wanted) for _, wanted in waves), 4))
-    mixing[:, ::3] = 1 - rate * shrink
+    learners = cache(lambda size: _wave_learner(rows, size, rate, shrink))
+    waves = [(learners(len(wave)), ends[wave], targets[wave]) for wave in _waves(ratings)]
     for epoch in range(epochs):
         if tell:
             tell(epoch, epochs)
-        for places, wanted in waves:
-            both, mix = rows.take(places, axis=0), mixing[: len(wanted)]
-            mix[:, 1] = mix[:, 2] = (wanted - np.vecdot(both[:, 0], both[:, 1])) * rate
-            both = mix.reshape(-1, 2, 2) @ both  # Each row shrinks a little, and moves along the other by the error.
-            both[:, 0, -1] = both[:, 1, -2] = 1
-            rows[places] = both
+        for learn, places, wanted in waves:
+            learn(places, wanted)
     rows[:users, :-1] *= unit
     rows[users:, -1] *= unit
     return Factors(mean, rows[:users], rows[users:])
+
+
+def _wave_learner(rows: np.ndarray, size: int, rate: float, shrink: float) -> Callable[[np.ndarray, np.ndarray], None]:
+    """Learns from `size` ratings. Waves are many and small, so every array and view is made once, beforehand."""
+    width = rows.shape[1]
+    old, new = np.empty((2, size, 2, width))
+    mix, errors = np.full((size, 2, 2), 1 - rate * shrink), np.empty(size)
+    users, items, across = old[:, 0], old[:, 1], mix.reshape(size, 4)[:, 1:3].T
+    ones = new.reshape(size, -1)[:, width - 1 :: width - 1]
+
+    def learn(places: np.ndarray, wanted: np.ndarray) -> None:
+        rows.take(places, 0, old, "clip")
+        np.subtract(wanted, np.vecdot(users, items, errors), errors)
+        across[...] = np.multiply(errors, rate, errors)
+        np.matmul(mix, old, new)  # Each row shrinks a little, and moves along the other by the error.
+        ones.fill(1)
+        rows[places] = new
+
+    return learn
 
 
 def _waves(ratings: Ratings) -> list[np.ndarray]:
@@ -124,6 +139,8 @@ class Neighbours:
         return np.vstack(parts)
 
     def _average(self, weights: np.ndarray, values: np.ndarray) -> np.ndarray:
+        if len(values) == 1:  # The commonest case by far.
+            return np.where(weights[:, 0] > 0, values[0], self.mean)
         if len(values) > self.k:  # Of those tied for the last place, the first to have rated are taken.
             last = np.partition(weights, -self.k, axis=1)[:, -self.k, None]
             above, tied = weights > last, weights == last

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from workbench.core.analyses.discover.inputs import IDENTIFIER
 from workbench.core.analyses.discover.recommend.ratings import Ratings, read_ratings
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
 from workbench.core.frames import ColumnType, require
 from workbench.core.lazy import np, pd
+from workbench.core.names import looks_like_id
 from workbench.core.notes import Note
 from workbench.core.schema import Schema, level_of
 from workbench.core.scope import Scope, other_tables
@@ -91,8 +91,8 @@ class Sources(Spec):
 def _roles(schema: Schema) -> dict[str, str]:
     """By their names, or in a table of three or four columns by their order."""
     keys = [name for name in schema.names(*KEYS) if not schema.by_name[name].unique]
-    keys.sort(key=lambda name: not IDENTIFIER.search(name))
-    rating = next((name for name in schema.names("number") if RATING.search(name) and not IDENTIFIER.search(name)), "")
+    keys.sort(key=lambda name: not looks_like_id(name))
+    rating = next((name for name in schema.names("number") if RATING.search(name) and not looks_like_id(name)), "")
     user = next((name for name in keys if USER.search(name) and name != rating), "")
     item = next((name for name in keys if ITEM.search(name) and name not in (user, rating)), "")
     first = schema.names()[:3]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from workbench.core.schema import level_of
 TERM_LEVELS = 100
 DESIGN_COLUMNS = 400
 DESIGN_CELLS = 20_000_000
+BLOCK_ROWS = 10_000
 SHAPE_NAMES = {"log": "log({})", "log1p": "log(1 + {})", "sqrt": "√{}", "square": "{}²", "cube": "{}³"}
 
 
@@ -61,14 +63,16 @@ def design_matrix(
             parts = {f"{a} × {b}": left * right for a, left in parts.items() for b, right in others}
         made |= {f"{name} (column)" if name == "Intercept" else name: values for name, values in parts.items()}
     X, names = np.array(list(made.values())).T, list(made)
+    made.clear()
     if len(rows) <= len(names):
         raise Refusal(f"{len(rows)} rows are too few for {len(names)} coefficients. Use fewer terms.")
-    if not np.abs(X).max() < 1e150:
+    if not max(X.max(), -X.min()) < 1e150:
         raise Refusal("A term holds numbers too large to fit. Take its logarithm instead.")
     collinear = _collinear(X, names)
     kept = [place for place, name in enumerate(names) if name not in collinear]
     y, found = _outcome_values(rows[outcome], family, event)
-    return Design(X[:, kept], y, [names[n] for n in kept], positions, len(complete), found, references, collinear)
+    X = X[:, kept] if collinear else X
+    return Design(X, y, [names[n] for n in kept], positions, len(complete), found, references, collinear)
 
 
 def _level_codes(column: pd.Series) -> tuple[np.ndarray, list[str]]:
@@ -127,9 +131,11 @@ def _outcome_values(column: pd.Series, family: str, event: str) -> tuple[np.ndar
 
 def _collinear(X: np.ndarray, names: list[str]) -> dict[str, list[str]]:
     """The columns that earlier ones add up to. The triangle of a QR has the same dependencies, in far fewer rows."""
-    centred = np.where(np.ptp(X, axis=0) > 0, X - X.mean(axis=0), 0)
-    lengths = np.linalg.norm(centred, axis=0)
-    triangle: Any = np.linalg.qr(centred / np.where(lengths > 0, lengths, 1), mode="r")
+    varies, centre = np.ptp(X, axis=0) > 0, X.mean(axis=0)
+    blocks = (np.where(varies, X[start : start + BLOCK_ROWS] - centre, 0) for start in range(0, len(X), BLOCK_ROWS))
+    triangle: Any = np.linalg.qr(np.vstack([np.linalg.qr(block, mode="r") for block in blocks]), mode="r")
+    lengths = np.linalg.norm(triangle, axis=0)
+    triangle /= np.where(lengths > 0, lengths, 1)
     kept: list[int] = []
     basis, found = triangle[:, :0], {}
     for place in range(1, len(names)):
@@ -151,12 +157,19 @@ def fit_design(design: Design, errors: str = "nonrobust") -> tuple[Any, np.ndarr
 
     centre, spread = design.X.mean(axis=0), design.X.std(axis=0)
     centre[0], spread[0] = 0, 1
-    X, undo = (design.X - centre) / spread, np.diag(1 / spread)
+    X, undo = design.X - centre, np.diag(1 / spread)
+    X /= spread
     undo[0, 1:] = -centre[1:] / spread[1:]
     with warnings.catch_warnings(action="ignore"):  # Separation is named by the view.
         if design.event is None:
             return OLS(design.y, X, hasconst=True).fit(cov_type=errors), undo
         model = generalized_linear_model.GLM(design.y, X, families.Binomial(), hasconst=True)
+        if len(X) > BLOCK_ROWS:  # Newton's method decomposes no long matrix, but cannot follow a separation.
+            with suppress(np.linalg.LinAlgError):
+                steps = {"method": "newton", "optim_hessian": "eim", "max_start_irls": 0, "maxiter": 12}
+                result = model.fit(np.zeros(len(centre)), cov_type=errors, **steps)
+                if result.mle_retvals["converged"] and np.isfinite(result.bse).all():
+                    return result, undo
         return model.fit(cov_type=errors, maxiter=60), undo
 
 

@@ -63,10 +63,13 @@ def _inflation(X: np.ndarray) -> Any:
 
 def _runaway(design: Design, result: Any, undo: np.ndarray) -> np.ndarray:
     """Under separation the likelihood settles while some coefficients march on. If it is complete, refuse."""
-    sides = [(design.X[design.y == 1, n], design.X[design.y == 0, n]) for n in range(len(design.names))]
+    events, others = np.flatnonzero(design.y == 1), np.flatnonzero(design.y == 0)
+    sides = ((values[events], values[others]) for values in design.X.T)
     alone = [name for name, (a, b) in zip(design.names, sides, strict=True) if a.min() > b.max() or b.min() > a.max()]
     if alone or ((result.fittedvalues > 0.5) == design.y).all():
         raise Separated(design, alone)
+    if result.method == "newton":  # It is kept only where the coefficients themselves have settled.
+        return np.zeros(len(design.names), bool)
     before, last = result.fit_history["params"][-2:]
     return np.abs(undo @ (last - before)) * np.append(1, np.ptp(design.X[:, 1:], axis=0)) > 0.05
 

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 from workbench.core import progress
 from workbench.core.analyses.base import Finding, rows_used
 from workbench.core.analyses.discover.adding import AddResult, Result
-from workbench.core.analyses.discover.inputs import IDENTIFIER, candidates
+from workbench.core.analyses.discover.inputs import candidates
 from workbench.core.analyses.discover.matrix import some_rows
 from workbench.core.analyses.discover.plane import Cloud
 from workbench.core.analyses.discover.regression.design import SHAPE_NAMES, design_matrix, fitted_columns
@@ -19,6 +19,7 @@ from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Canvas
 from workbench.core.frames import require
 from workbench.core.lazy import np, pd
+from workbench.core.names import looks_like_id
 from workbench.core.notes import Action, Note
 from workbench.core.scope import Scope, columns, levels
 from workbench.core.spec import Spec, Values, option
@@ -67,7 +68,7 @@ class Term(Spec):
     @classmethod
     def suggest(cls, scope: Scope) -> Self:
         names = scope.schema.informative("number", "category", "boolean")
-        usable = (name for name in names if name != scope.outer.get("outcome") and not IDENTIFIER.search(name))
+        usable = (name for name in names if name != scope.outer.get("outcome") and not looks_like_id(name))
         return cls(column=next(iter(scope.outer.get("columns", ())), None) or next(usable, ""))
 
     def caption(self) -> str:
@@ -134,7 +135,7 @@ class RegressionView(Sharing, Regression):
         schema = scope.schema
         if self.outcome in schema.by_name:
             return self
-        numbers = [name for name in schema.informative("number") if not IDENTIFIER.search(name)]
+        numbers = [name for name in schema.informative("number") if not looks_like_id(name)]
         pairs = [name for name in schema.informative("category", "boolean") if schema.by_name[name].distinct == 2]
         return self.but(outcome=scope.target if scope.target in numbers + pairs else ["", *pairs, *numbers][-1])
 

@@ -30,6 +30,7 @@ from workbench.core.steps.table.parts import as_floats
 from workbench.core.words import count
 
 MOST_STEPWISE_TRIALS = 3000
+ROWS_OF_A_TREE = 4000  # In a forest. Each tree draws its own, so together they still see nearly all.
 
 
 @dataclass(eq=False, repr=False)
@@ -79,15 +80,36 @@ class CorrelationSelector(Selector):
         """A column's score is its strongest correlation with an earlier one that is kept."""
         matrix = finite_matrix(X, self.columns_)
         if np.isnan(matrix).any():
-            correlations = pd.DataFrame(matrix[some_rows(len(X), 20_000, 0)]).corr(min_periods=10).to_numpy()
+            correlations = pairwise_correlations(matrix[some_rows(len(X), 20_000, 0)])
         else:
             correlations = np.atleast_2d(np.corrcoef(matrix, rowvar=False))
         strengths, scores = np.abs(np.nan_to_num(correlations)).round(12), []
-        kept: list[int] = []
+        kept = np.zeros(len(strengths), bool)
         for place, row in enumerate(strengths):
             scores.append(row[kept].max(initial=0))
-            kept += [place] if scores[-1] < self.threshold else []
-        return np.argsort(scores, kind="stable"), scores, len(kept)
+            kept[place] = scores[-1] < self.threshold
+        return np.argsort(scores, kind="stable"), scores, int(kept.sum())
+
+
+def pairwise_correlations(matrix: np.ndarray) -> np.ndarray:
+    """Pearson's r over the rows where both columns are known, as matrix products. 0 with under 10 such rows."""
+    known = ~np.isnan(matrix)
+    values = np.where(known, matrix - of_each(matrix, np.median), 0)
+    gappy = ~known.all(axis=0)
+    mask = known[:, gappy].astype(float)
+
+    def totals(parts: np.ndarray) -> np.ndarray:
+        """Each column's sum over the rows where each other one is known."""
+        sums = np.repeat(parts.sum(axis=0)[:, None], len(gappy), axis=1)
+        sums[:, gappy] = parts.T @ mask
+        return sums
+
+    rows, sums, squares = totals(known.astype(float)), totals(values), totals(values**2)
+    spreads = rows * squares - sums**2
+    varies = spreads > 1e-12 * rows * squares
+    sound = (rows >= 10) & varies & varies.T
+    scale = np.sqrt(np.where(sound, spreads, 1))
+    return np.where(sound, (rows * (values.T @ values) - sums * sums.T) / (scale * scale.T), 0)
 
 
 @dataclass(eq=False, repr=False)
@@ -125,7 +147,7 @@ class ScoreSelector(TargetSelector):
         else:
             rows = some_rows(len(X), 20_000, self.seed)
             test = feature_selection.mutual_info_classif if self.classes else feature_selection.mutual_info_regression
-            scores = test(self.as_numbers(X, y)[rows], y[rows], random_state=self.seed)
+            scores = test(self.as_numbers(X.iloc[rows], y[rows]), y[rows], random_state=self.seed)
         return best_first(scores), scores, self.wanted()
 
     def _chi_squared(self, column: pd.Series, y: Any) -> float:
@@ -157,7 +179,7 @@ class ModelSelector(TargetSelector):
     def judge(self, X: pd.DataFrame, y: Any) -> tuple[Any, Any, int]:
         stepwise = self.method in ("forward", "backward")
         rows = some_rows(len(X), 5000 if stepwise else 50_000, self.seed)
-        matrix, y = self.as_numbers(X, y)[rows], y[rows]
+        matrix, y = self.as_numbers(X.iloc[rows], y[rows]), y[rows]
         if self.standardise:
             centre, spread = centre_and_spread(matrix)
             matrix = (matrix - centre) / spread
@@ -174,7 +196,10 @@ class ModelSelector(TargetSelector):
             left, gone = np.sort(order[:stay]), [*order[stay:], *gone]
 
     def _importances(self, matrix: np.ndarray, y: Any) -> np.ndarray:
-        model = clone(self.model).fit(matrix, y)
+        model = clone(self.model)
+        if hasattr(model, "max_samples") and len(matrix) > ROWS_OF_A_TREE:
+            model.set_params(max_samples=ROWS_OF_A_TREE)
+        model.fit(matrix, y)
         if hasattr(model, "coef_"):
             return np.linalg.norm(np.atleast_2d(model.coef_), axis=0)
         return model.feature_importances_
