@@ -10,6 +10,13 @@ from workbench.core.figures.picture import Look
 from workbench.jobs import views
 
 
+def add_step(analyst, text):
+    """From the lists' own menus: the column's menu has entries of the same names."""
+    groups = [group.menu() for steps in analyst.page.lists.values() for group in steps.menu.actions()]
+    next(action for group in groups for action in group.actions() if action.text().startswith(text)).trigger()
+    analyst.wait()
+
+
 def click_step(analyst, field, place, tick=False):
     steps = analyst.page.lists[field].list
     middle = steps.visualItemRect(steps.item(place)).center()
@@ -42,16 +49,16 @@ def test_steps_are_previewed_edited_broken_mended_and_exported(analyst, tmp_path
     assert pane.shown.picture
     analyst.click("Apply")
 
-    analyst.menu("Join a table")
+    add_step(analyst, "Join a table")
     assert len(pane.shown.tables["Unmatched"]) == (~frame.plan.isin(["basic", "plus"])).sum()
     assert pane.shown.summary.startswith("240 rows, 9 → 10 columns.")
     analyst.click("Apply")
-    analyst.menu("Formula")
+    add_step(analyst, "Formula")
     analyst.choose("Insert a column", "price")
     analyst.named(QPlainTextEdit, "Formula").insertPlainText(" * 12")
     analyst.click("Apply")
     assert session.state().schema.by_name["result"].levels[0] in ("60", "108")
-    analyst.menu("Replace values")
+    add_step(analyst, "Replace values")
     analyst.type("New value 1", "기본")
     analyst.click("Apply")
     assert "기본" in session.state().schema.by_name["plan"].levels
@@ -74,17 +81,17 @@ def test_steps_are_previewed_edited_broken_mended_and_exported(analyst, tmp_path
     assert [step.kind for step in session.project.table.steps] == ["transform", "join", "formula", "replace_values"]
     assert session.project.table.steps[0].function == "square"
 
-    analyst.menu("Ordinal")
+    add_step(analyst, "Ordinal")
     analyst.tick("Columns", "plan")
     analyst.tick("Order", "plus", "기본")
     assert pane.shown.tables["Codes"].column("Category").to_pylist() == ["plus", "기본", "기업"]
     analyst.click("Apply")
-    analyst.menu("Recursive elimination")
+    add_step(analyst, "Recursive elimination")
     assert "target" in pane.message.text()
     analyst.choose("Target", "left")
     assert pane.shown.tables["Ranking"].column("Result").to_pylist().count("kept") == 5
     analyst.click("Apply")
-    analyst.menu("Balance classes")
+    add_step(analyst, "Balance classes")
     analyst.choose("Method", "Repeat rows of rare classes")
     assert pane.shown.picture
     analyst.click("Apply")

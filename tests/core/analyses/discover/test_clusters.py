@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
+from sklearn.metrics import adjusted_rand_score
 
 from tests.discovering import Viewer, blobs
 from workbench.core.analyses.discover.clusters import fitting
@@ -141,10 +142,10 @@ def test_a_wide_table_is_condensed_and_its_last_columns_still_count(viewer):
 
 
 def test_the_practice_data_shows_what_it_is_for(workspace, tmp_path):
-    for name, view in (("Blobs", HowMany()), ("Moons", Clusters(method="dbscan"))):
+    for name, view in (("Blobs", Clusters(k=4)), ("Moons", Clusters(method="dbscan"))):
         table = workspace.open(write_sample(workspace, name, tmp_path))
-        groups = workspace.frame(table).iloc[:, -1].nunique()
-        assert f"{groups} clusters" in Viewer(workspace, table)(view).summary.split(".")[0]
+        after = Viewer(workspace, table).added(view)
+        assert adjusted_rand_score(after["group"], after["Cluster"]) > 0.85
 
 
 def test_added_clusters_are_not_fitted_in_the_drawing_worker(viewer):

@@ -107,8 +107,11 @@ def _title_pair(schema: Schema, item: str, has_ratings: bool) -> tuple[str, str]
     def plain(name: str) -> str:
         return re.sub(r"[\W_]", "", name).casefold()
 
-    same = [name for name in schema.names(*KEYS) if plain(name) == plain(item)]
-    lookup = next(iter(same or [name for name in schema.names(*KEYS) if item and plain(name) == "id"]), "")
+    if not item:
+        return "", ""
+    wanted = plain(item)
+    same = [name for name in schema.names(*KEYS) if plain(name) == wanted]
+    lookup = next(iter(same or [name for name in schema.names(*KEYS) if plain(name) == "id"]), "")
     labels = [name for name in schema.names("text", "category") if name != lookup and not USER.search(name)]
     fitting = [name for name in labels if TITLE.search(name)] or ([] if has_ratings or not same else labels)
     return lookup, next(iter(fitting), "")
