@@ -83,6 +83,9 @@ class DataPage(Page):
             self.search.clear()
         self._look(keep_place=bool(before and before[0].id == table.id))
         self.warnings.hide()
+        QTimer.singleShot(0, self, self._profile)  # Together with filling the grid, it would be a stall.
+
+    def _profile(self) -> None:
         if view := self.session.view(Profile()):  # The worker remembers it, so the profile is there when it is opened.
             quietly: dict[str, Any] = {"lane": "view", "channel": (self, "profile"), "failed": None}
             self.session.start("Profiling", views.count_warnings, view, done=self._profiled, **quietly)

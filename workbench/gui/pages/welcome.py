@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLabel, QWidget
@@ -16,6 +16,7 @@ from workbench.gui.widgets.recent import Recent
 from workbench.gui.widgets.samples import Samples
 
 if TYPE_CHECKING:
+    from workbench.gui.window import Window
     from workbench.session import Session
 
 
@@ -37,6 +38,7 @@ class WelcomePage(QWidget):
                 row(logo, label("Workbench", "title", wrap=False), None, spacing=12),
                 label("See what is in a table, prepare it, compare models and report on them, without code."),
                 frame(column(ways, formats, margin=16, spacing=10), "card"),
+                row(button("New here? Follow the tutorial", self._tutorial, "link"), None),
                 Recent(session),
                 None,
                 spacing=16,
@@ -48,6 +50,9 @@ class WelcomePage(QWidget):
         practise.setContentsMargins(0, 10, 0, 0)
         self.setLayout(column(scrolled(None, row(None, start, practise, None, spacing=56))))
         QShortcut(QKeySequence.StandardKey.Paste, self, self._paste)
+
+    def _tutorial(self) -> None:
+        cast("Window", self.window()).show_tutorial()
 
     def _paste(self) -> None:
         self._importing().paste(self.session)

@@ -18,7 +18,7 @@ from workbench.core.lazy import pa
 from workbench.core.schema import Schema
 from workbench.core.words import count, number, shorten
 from workbench.gui import theme
-from workbench.gui.widgets.grid_header import GridHeader
+from workbench.gui.widgets.grid_header import GridHeader, RowNumbers
 from workbench.gui.widgets.plain import tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -109,9 +109,11 @@ class GridModel(QAbstractTableModel):
         return True
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role not in (DISPLAY, TOOLTIP):
+            return None
         if orientation == Qt.Orientation.Vertical:
             return str(self.row_number(section) + 1) if role == DISPLAY and section < self._rows else None
-        if role not in (DISPLAY, TOOLTIP) or section >= len(self.names):
+        if section >= len(self.names):
             return None
         name = self.names[section]
         if role == DISPLAY:
@@ -126,8 +128,9 @@ class Grid(QTableView):
     def __init__(self) -> None:
         super().__init__()
         self.cells: GridModel | None = None
-        self.head = GridHeader()
+        self.head, self._side = GridHeader(), RowNumbers()
         self.setHorizontalHeader(self.head)
+        self.setVerticalHeader(self._side)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
@@ -145,6 +148,7 @@ class Grid(QTableView):
         scrolled, selections = self.horizontalScrollBar().value(), self.findChildren(QItemSelectionModel)
         self.head.columns = [schema.by_name[name] for name in cells.names] if schema else []
         self.head.rows, self.head.sorted_by = schema.rows if schema else 0, None
+        self._side.greatest = max(table.num_rows, *(cells.row_number(row) + 1 for row in _some(cells.rowCount())), 0)
         self.setModel(cells)
         self.cells = cells
         for selection in selections:
@@ -161,7 +165,7 @@ class Grid(QTableView):
     def _measure(self, cells: GridModel) -> list[int]:
         measure, widths = self.fontMetrics().horizontalAdvance, []
         for column, name in enumerate(cells.names[:MEASURED_COLUMNS]):
-            texts = (cells.text(row, column)[:80] for row in range(min(cells.rowCount(), 25)))
+            texts = (cells.text(row, column)[:80] for row in range(min(cells.rowCount(), 15)))
             wanted = max(measure(name[:40]) * 1.15, measure(max(texts, key=len, default="")), 40)
             if cells.schema:
                 wanted = max(
@@ -212,6 +216,11 @@ class Grid(QTableView):
         if isinstance(value, bool) or not isinstance(value, str | int | float):
             return cells.text(row, column)
         return _inert(value) if isinstance(value, str) else f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+def _some(rows: int) -> list[int]:
+    """The first rows and the last."""
+    return [*range(min(rows, 20)), *range(rows)[-20:]]
 
 
 def _inert(text: str) -> str:

@@ -19,6 +19,18 @@ def share_missing(column: Column, rows: int) -> str:
     return f"{'<1%' if share < 0.01 else '>99%' if 0.99 < share < 1 else f'{share:.0%}'} missing"
 
 
+class RowNumbers(QHeaderView):
+    """Qt would find its width by asking the model about hundreds of rows."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Vertical)
+        self.greatest = 0  # Of the numbers that were looked at. There is room for one digit more.
+        self.setSectionsClickable(True)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("0" * (len(str(self.greatest)) + 1)) + 2 * PADDING, 0)
+
+
 class GridHeader(QHeaderView):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
