@@ -74,6 +74,7 @@ def _wave_learner(rows: np.ndarray, size: int, rate: float, shrink: float) -> Ca
     mix, errors = np.full((size, 2, 2), 1 - rate * shrink), np.empty(size)
     users, items, across = old[:, 0], old[:, 1], mix.reshape(size, 4)[:, 1:3].T
     ones = new.reshape(size, -1)[:, width - 1 :: width - 1]
+    whole_rows, whole_new = (part.view(f"V{width * rows.itemsize}") for part in (rows, new))  # A row is one copy.
 
     def learn(places: np.ndarray, wanted: np.ndarray) -> None:
         rows.take(places, 0, old, "clip")
@@ -81,7 +82,7 @@ def _wave_learner(rows: np.ndarray, size: int, rate: float, shrink: float) -> Ca
         across[...] = np.multiply(errors, rate, errors)
         np.matmul(mix, old, new)  # Each row shrinks a little, and moves along the other by the error.
         ones.fill(1)
-        rows[places] = new
+        whole_rows.put(places, whole_new)
 
     return learn
 
