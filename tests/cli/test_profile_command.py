@@ -64,5 +64,12 @@ def test_the_full_report(tmp_path):
     page = (tmp_path / "full.html").read_text("utf-8")
     for text in ("<script>a_$", "<img src=x", "<i>R&", "\U0010ff3c"):
         assert text not in page
-    for text in ("&lt;script&gt;a_$_b_$", "&lt;i&gt;R&amp;D", "서울", "NanumGothic", "Content-Security-Policy"):
+    for text in (
+        "&lt;script&gt;a_$_b_$",
+        "&lt;i&gt;R&amp;D",
+        "서울",
+        "NanumGothic",
+        "data:font/woff",
+        "Content-Security-Policy",
+    ):
         assert text in page

@@ -71,7 +71,7 @@ class Text:
                 block = block.removeprefix(codecs.BOM_UTF8)
                 if len(re.findall(rb"[\0-\x08]", block[:4096])) > len(block[:4096]) / 10:
                     raise Refusal(f"“{self.path.name}” is a binary file, not a table. Save it as CSV and open that.")
-            lines += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))  # Far quicker than bytes.count.
+            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))  # Quicker than bytes.count.
             self.ordinary &= b"\0" not in block
             yield block
 

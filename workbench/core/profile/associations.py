@@ -166,7 +166,7 @@ def _pearson(left: Coded, right: Coded) -> tuple[np.ndarray, np.ndarray]:
 def _sums_where(values: np.ndarray, present: np.ndarray) -> np.ndarray:
     """`values @ present.T`, with nothing multiplied for the columns that have no gaps."""
     gapped = ~present.all(1)
-    if gapped.sum() > len(gapped) / 2:
+    if gapped.sum() > len(present) / 2:
         return values @ present.T
     sums = np.repeat(values.sum(1)[:, None], len(present), 1)
     sums[:, gapped] = values @ present[gapped].T

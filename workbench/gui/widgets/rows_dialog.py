@@ -46,5 +46,5 @@ class RowsDialog(QDialog):
     def _picked(self, found: Destination) -> PickRows:
         assert found.table and found.positions is not None and self.grid.cells
         numbers = np.from_dlpack(self.grid.cells.table.column(ROW).combine_chunks())  # `to_numpy` would load pandas.
-        rows = numbers[np.from_dlpack(found.positions)].tolist()
+        rows = numbers[np.from_dlpack(found.positions).astype(int)].tolist()
         return PickRows(source=found.table.source.id, rows=tuple(rows), title=found.title)

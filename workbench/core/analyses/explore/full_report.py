@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import html
 import os
 import re
@@ -15,6 +16,7 @@ from typing import TYPE_CHECKING, Any, Self
 from workbench.core import progress
 from workbench.core.errors import Refusal
 from workbench.core.figures.style import FONTS, font_families
+from workbench.core.figures.web_font import web_font
 from workbench.core.files import replacing
 from workbench.core.frames import names_of, type_of
 from workbench.core.lazy import np, pd
@@ -75,7 +77,16 @@ def _page(frame: pd.DataFrame, title: str) -> str:
         font = {"font_path": str(FONTS / "NanumGothic.ttf")}
         page = ProfileReport(plain, title=title.translate(DISGUISE), progress_bar=False, plot=font, **off).to_html()
     policy = f'<meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{POLICY}">'
-    return re.sub(r"<meta charset=[^>]*>", policy, page.translate(ESCAPE), count=1)
+    page = re.sub(r"<meta charset=[^>]*>", policy, page.translate(ESCAPE), count=1)
+    return page.replace("</style>", f"{_korean_style(page)}</style>", 1)
+
+
+def _korean_style(page: str) -> str:
+    if not (letters := set(re.findall("[ㄱ-ㆎ가-힣]", page))):
+        return ""
+    font = base64.b64encode(web_font(letters)).decode()
+    face = f'@font-face {{ font-family: "NanumGothic"; src: url(data:font/woff;base64,{font}) }}'
+    return face + ':root { --bs-body-font-family: "NanumGothic", var(--bs-font-sans-serif) !important }'
 
 
 def _plain(column: pd.Series) -> pd.Series:
