@@ -179,7 +179,8 @@ class Session:
         self._states[table.key] = None
         stopped = Failure("Applying the steps was cancelled. Undo the last one, or change it.")
         handlers: dict[str, Any] = {"done": settle, "failed": settle, "cancelled": lambda: settle(stopped)}
-        self.start("Applying the steps", Workspace.state, table, lane="view", channel=table.id, **handlers)
+        lane = "work" if table.slow else "view"  # A fit must not hold up drawing.
+        self.start("Applying the steps", Workspace.state, table, lane=lane, channel=table.id, **handlers)
 
     # Jobs
 
