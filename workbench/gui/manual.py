@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt, QUrl
-from PySide6.QtGui import QTextCursor, QTextDocument, QTextFrameFormat, QTextLength, QTextTable
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument, QTextFrameFormat, QTextLength, QTextTable
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from workbench.core.files import MANUAL
@@ -12,6 +12,7 @@ from workbench.gui.widgets.plain import row
 
 PAGE_TOPICS = {page: page.lower() for page in ("Data", "Explore", "Prepare", "Model", "Evaluate", "Discover", "Report")}
 FIRST = ("tutorial", "window", "files", *PAGE_TOPICS.values(), "projects")
+PICTURE_WIDTH = 680
 
 
 def topics() -> dict[str, str]:
@@ -34,7 +35,7 @@ class Manual(QDialog):
         self.contents.setFixedWidth(210)
         self.contents.setWordWrap(True)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.contents.addItems(list(titles.values()))
+        self.contents.addItems(["Tutorial" if name == "tutorial" else title for name, title in titles.items()])
         self.text.setAccessibleName("Manual")
         self.text.setOpenExternalLinks(True)
         self.setWindowTitle("Workbench manual")
@@ -54,7 +55,7 @@ class Manual(QDialog):
         if (topic := Path(url.path()).stem) in self._topics:
             with QSignalBlocker(self.contents):
                 self.contents.setCurrentRow(self._topics.index(topic))
-        _typeset(self.text.document())
+        _typeset(self.text.document(), self.devicePixelRatioF())
         self._scroll_to(url.fragment().replace("-", " "))
 
     def _scroll_to(self, heading: str) -> None:
@@ -64,7 +65,7 @@ class Manual(QDialog):
                 self.text.verticalScrollBar().setValue(round(document.documentLayout().blockBoundingRect(block).top()))
 
 
-def _typeset(document: QTextDocument) -> None:
+def _typeset(document: QTextDocument, pixel_ratio: float) -> None:
     """Qt sets Markdown with cramped headings, heavy tables and pictures of any width."""
     editing = QTextCursor(document)
     editing.beginEditBlock()
@@ -77,6 +78,13 @@ def _typeset(document: QTextDocument) -> None:
         for part in block.textFormats():
             if part.format.isImageFormat():
                 picture = part.format.toImageFormat()
+                if not (image := QImage(MANUAL / picture.name())).isNull():  # Qt's own scaling breaks up the letters.
+                    width = round(PICTURE_WIDTH * pixel_ratio)
+                    smooth = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+                    url = QUrl.fromLocalFile(MANUAL / picture.name())
+                    document.addResource(QTextDocument.ResourceType.ImageResource, url, smooth)
+                    picture.setName(url.toString())
+                    picture.setWidth(PICTURE_WIDTH)
                 picture.setMaximumWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
                 cursor.setPosition(block.position() + part.start)
                 cursor.setPosition(block.position() + part.start + part.length, QTextCursor.MoveMode.KeepAnchor)
