@@ -69,7 +69,7 @@ def _loading(window: Window, files: list[str]) -> Iterator[int]:
 
 def _in_background(window: Window, *names: str) -> Iterator[int]:
     """For what knows no Qt."""
-    thread = threading.Thread(target=lambda: [load(name) for name in names])
+    thread = threading.Thread(target=lambda: list(map(load, names)))
     window.loading = thread
     thread.start()
     while thread.is_alive():

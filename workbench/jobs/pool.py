@@ -52,7 +52,7 @@ class Worker:
         self.lane = lane
         self.job: Job | None = None
         self._outbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        context = multiprocessing.get_context(START_METHOD)
+        context: Any = multiprocessing.get_context(START_METHOD)
         self._pipe, far_end = context.Pipe()
         self.process = context.Process(target=serve, args=(far_end, store, lane), daemon=True)
         self.process.start()

@@ -30,7 +30,9 @@ class JobBar(QFrame):
         self._clock, self._fade = QTimer(self, interval=150), QTimer(self, singleShot=True, interval=10_000)
         self._clock.timeout.connect(self._refresh)
         self._fade.timeout.connect(lambda: self._tell(""))
-        session.jobs_changed.connect(self._refresh)
+        self._soon = QTimer(self, singleShot=True)  # A progress bar repaints at once, and all else that is due with it.
+        self._soon.timeout.connect(self._refresh)
+        session.jobs_changed.connect(self._soon.start)
         session.told.connect(self._tell)
         self._refresh()
 
