@@ -36,6 +36,19 @@ def cell(grid, row, name):
     return grid.visualRect(grid.cells.index(row, grid.cells.names.index(name))).center()
 
 
+def test_rows_are_picked_before_any_step_and_after_one(analyst, frame):
+    analyst.go("Explore")
+    analyst.pick("Missing values")
+    for _ in range(2):
+        analyst.drag_chart((-0.4, 20), (frame.shape[1] - 0.6, 150))
+        picked, rows = numbers(analyst.find(RowsDialog).grid), analyst.session.state().schema.rows
+        assert picked
+        assert frame.loc[picked].isna().any(axis=1).all()
+        analyst.click("Drop these rows")
+        assert analyst.session.project.table.steps[-1].rows == tuple(picked)
+        assert analyst.session.state().schema.rows == rows - len(picked)
+
+
 def test_the_data_page(analyst, frame):
     page, session, grid, qtbot = analyst.page, analyst.session, analyst.page.grid, analyst.qtbot
     click_header(analyst, grid, "age")
@@ -138,17 +151,6 @@ def test_the_explore_page(analyst, frame, tmp_path):
     analyst.menu("Copy the chart")
     assert (tmp_path / "chart.svg").exists()
     assert QApplication.clipboard().image().width() == pane.shown.picture.width
-
-    session.undo()
-    analyst.wait()
-    analyst.pick("Missing values")
-    analyst.drag_chart((-0.4, 20), (frame.shape[1] - 0.6, 150))
-    picked, rows = numbers(analyst.find(RowsDialog).grid), session.state().schema.rows
-    assert picked
-    assert frame.loc[picked].isna().any(axis=1).all()
-    analyst.click("Drop these rows")
-    assert session.project.table.steps[-1].rows == tuple(picked)
-    assert session.state().schema.rows == rows - len(picked)
 
     analyst.pick("Profile")
     analyst.files.append(tmp_path / "full.html")

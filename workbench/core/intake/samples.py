@@ -54,7 +54,7 @@ def _frame(name: str) -> pd.DataFrame:
         x = rng.uniform(-3, 3, 300)
         return pd.DataFrame({"x": x, "y": (np.sin(4 * x) + x) / 2 + rng.normal(0, 0.3, len(x))}).round(4)
     makers: dict[str, Any] = {
-        "Blobs": lambda: datasets.make_blobs(500, centers=4, cluster_std=0.9, random_state=4),
+        "Blobs": lambda: datasets.make_blobs(500, centers=4, cluster_std=0.9, random_state=10),
         "Moons": lambda: datasets.make_moons(500, noise=0.12, random_state=0),
         "Classification": lambda: datasets.make_classification(1000, 10, n_informative=4, random_state=0),
     }

@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from workbench.core.frames import ROW
-from workbench.core.lazy import np
 from workbench.core.outputs import TABLE_FORMATS
 from workbench.core.steps.table.picked import MOST_PICKED, PickRows
 from workbench.core.store import read_arrow
@@ -45,6 +44,6 @@ class RowsDialog(QDialog):
 
     def _picked(self, found: Destination) -> PickRows:
         assert found.table and found.positions is not None and self.grid.cells
-        numbers = np.from_dlpack(self.grid.cells.table.column(ROW).combine_chunks())  # `to_numpy` would load pandas.
-        rows = numbers[np.from_dlpack(found.positions).astype(int)].tolist()
+        table = self.grid.cells.table  # Before any step it has no row numbers, which are then the positions.
+        rows = (table.column(ROW).take(found.positions) if ROW in table.column_names else found.positions).to_pylist()
         return PickRows(source=found.table.source.id, rows=tuple(rows), title=found.title)
