@@ -38,7 +38,8 @@ def subjects(tmp_path_factory):
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.kind)
-def test_draws_or_refuses(kind, subjects):
+def test_draws_or_refuses(kind, subjects, monkeypatch):
+    monkeypatch.setattr("workbench.core.analyses.evaluate.shap.ANSWERS", 3000)  # Fewer walks, by the same code.
     workspace, found = subjects
     for name, table, runs in found:
         before = workspace.frame(table).copy()

@@ -59,7 +59,7 @@ def _parts(value: Any, seen: set[int]) -> Iterator[Any]:
     seen.add(id(value))
     yield value
     if isinstance(value, np.ndarray):
-        inner = value.ravel().tolist() if value.dtype == object else ()
+        inner: Any = value.ravel().tolist() if value.dtype == object else ()
     else:
         inner = value if isinstance(value, list | tuple | set) else getattr(value, "__dict__", {}).values()
     for part in value.values() if isinstance(value, dict) else inner:

@@ -122,7 +122,8 @@ def test_shap_values_are_shapley_values():
 @pytest.mark.parametrize(
     ("target", "combined"), [("spend", Voting), ("plan", Voting), ("left", Stacking), ("spend", None)]
 )
-def test_shap_adds_up_in_the_original_columns(workspace, table_of, target, combined):
+def test_shap_adds_up_in_the_original_columns(workspace, table_of, monkeypatch, target, combined):
+    monkeypatch.setattr("workbench.core.analyses.evaluate.shap.ANSWERS", 3000)  # The sum holds for any number of walks.
     table = table_of(customers(160)).with_step(OneHot(columns=("left" if target != "left" else "plan",)))
     members = (Ridge(log_target=True), LightGBM(n_estimators=15))
     models = [combined(members=members)] if combined else members
