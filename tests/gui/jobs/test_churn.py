@@ -31,6 +31,11 @@ def test_churn(analyst, shared, tmp_path):
     assert scored.rownames.tolist() == new.rownames.tolist()
     assert ((scored.prediction == "Yes") == (scored.probability_Yes >= threshold)).all()
 
+    new.head(20).to_csv(tmp_path / "next month.csv", index=False)
+    analyst.pick("Threshold")
+    analyst.pick("Score new rows")
+    assert "20 rows" in analyst.page.pane.shown.summary
+
     analyst.go("Report")
     analyst.click("Export the report")
     assert (tmp_path / "churn.pdf").read_bytes().startswith(b"%PDF")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeVar
 
 from workbench.core.analyses.base import Analysis, Finding
@@ -66,7 +67,13 @@ class View(Spec):
                 raise Refusal("The table has no rows or no columns. Look at its steps on the Prepare page.")
             return self.analysis.compute(subject)
 
-        return workspace.remember(key_of(self), compute, "findings")
+        return workspace.remember(key_of(self, self._file_stamps()), compute, "findings")
+
+    def _file_stamps(self) -> list[tuple[int, int]]:
+        """A file that the analysis names may change on disk."""
+        names = (name for name, hint in self.analysis.hints().items() if hint.editor == "file")
+        paths = (Path(getattr(self.analysis, name)) for name in names)
+        return [(path.stat().st_mtime_ns, path.stat().st_size) for path in paths if path.is_file()]
 
     def drawing(self, finding: Finding) -> Draw:
         def draw(canvas: Canvas) -> None:
