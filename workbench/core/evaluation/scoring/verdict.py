@@ -50,7 +50,7 @@ def verdict(run: Run, problem: Problem, answers: Mapping[str, np.ndarray]) -> st
         lost = (best.training_score - (run.score(best.name) or 0)) * metric.sign
         trained = f"{number(best.training_score, 3)} on its own training rows"
         if lost > OVERFIT * (lead + lost):
-            said.append(f"It overfits ({trained}), so expect the lower figure on new rows.")
+            said.append(f"It overfits ({trained}), so go by the first figure, not that one.")
         else:
             said.append(f"It does not overfit much ({trained}).")
     if best.tuned:
