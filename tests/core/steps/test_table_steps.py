@@ -319,3 +319,15 @@ def test_an_edit_stays_while_the_file_gives_the_same_rows(workspace, table_of, t
     assert not read_again(sample=5).steps[0].enabled
     customers(9, seed=1).to_csv(path, index=False)
     assert not read_again().steps[0].enabled
+
+
+def test_two_numbers_in_a_cell_are_not_read_as_one(run):
+    frame = frame_of(size=["10 20", "010 1234 5678", "1 020", "₩ 1\u00a0234 567.5", "- 5 %", None])
+    after, _ = run(steps.Retype(columns=("size",), to="number", blank_unfit=True), frame)
+    assert values(after["size"]) == [None, None, 1020, 1234567.5, -5, None]
+
+
+def test_a_replacement_replays_without_the_column_that_its_word_was_for(run):
+    step = steps.BlankValues(columns=("age", "outcome"), values=("-999", "unknown"))
+    after, _ = run(step.for_new_rows(["age"]), frame_of(age=[30, -999]))
+    assert values(after["age"]) == [30, None]

@@ -24,6 +24,7 @@ ORDERS = {"ymd": "Year, month, day", "dmy": "Day, month, year", "mdy": "Month, d
 DAY_FORMATS = {"ymd": ["%Y-%m-%d", "%y-%m-%d"], "dmy": ["%d-%m-%Y", "%d-%m-%y"], "mdy": ["%m-%d-%Y", "%m-%d-%y"]}
 NAMED_MONTHS = ["%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y", "%b %Y", "%B %Y"]
 CLOCKS = ["", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"]
+TWO_NUMBERS = "[0-9][ \u00a0]+(?:[0-9]{1,2}(?:[^0-9]|$)|[0-9]{4})|[0-9]{4}[ \u00a0]+[0-9]"  # "10 20", unlike "1 020".
 
 
 class Retype(ColumnsStep):
@@ -97,6 +98,7 @@ def in_type(column: pd.Series, to: str, **options: Any) -> pd.Series:
 def numbers_in(words: pd.Series, decimal: str = ".") -> pd.Series:
     """Signs of money and of percent are passed over. Thousands must stand in threes, so "1,5" is never 15."""
     group = "," if decimal == "." else r"\."
+    words = words.mask(words.str.contains(TWO_NUMBERS, na=False))
     words = words.str.replace("[$€£¥₩￦원%\u00a0 ]", "", regex=True).str.replace("−", "-", regex=False)
     plain = words.str.fullmatch(
         rf"[-+]?((\d+|[1-9]\d{{0,2}}({group}\d{{3}})+)([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?"

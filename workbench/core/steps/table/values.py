@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Any, Self
 
 from workbench.core.calls import Call, call
@@ -33,6 +33,11 @@ class Replacement(Spec):
 
 class Replacing(ColumnsStep):
     group = "Values"
+    narrowed: bool = False  # It was made for several columns, of which new rows have only these.
+
+    def for_new_rows(self, columns: Collection[str]) -> Self | None:
+        step = super().for_new_rows(columns)
+        return step.but(narrowed=True) if step and step.columns != self.columns else step
 
     def replacements(self) -> list[Replacement]:
         raise NotImplementedError
@@ -49,7 +54,7 @@ class Replacing(ColumnsStep):
             try:
                 old = parse_cell(pair.old, own, column.name)
             except Refusal:
-                if len(self.columns) == 1:
+                if len(self.columns) == 1 and not self.narrowed:
                     raise
                 continue  # Among several columns, a value may suit only some.
             try:
