@@ -11,12 +11,14 @@ from workbench.core.analyses.discover.clusters.clustering import METHODS, naming
 from workbench.core.analyses.discover.clusters.seeing import Clusters
 from workbench.core.analyses.discover.clusters.stepping import KMeansSteps, MergingSteps
 from workbench.core.analyses.discover.clusters.understanding import AgainstLabel, Profiles, Silhouette
+from workbench.core.analyses.discover.outliers import Outliers
 from workbench.core.analyses.discover.picture import SegmentPicture
 from workbench.core.analyses.discover.sharing import carried
 from workbench.core.analyses.prepare.preview import TableStepPreview
 from workbench.core.analyses.subject import View
 from workbench.core.errors import Refusal
 from workbench.core.intake.samples import write_sample
+from workbench.core.steps.feature import FitOnAllRows, Scale
 from workbench.core.steps.table.filter import Condition, Filter
 from workbench.core.workspace import NeedsWork, Workspace
 
@@ -158,3 +160,11 @@ def test_added_clusters_are_not_fitted_in_the_drawing_worker(viewer):
     view.finding(look.workspace)
     drawing.apply = None
     assert "4 → 5 columns" in view.finding(drawing).summary
+
+
+def test_a_prepared_table_is_clustered_on_its_columns_and_not_on_added_results(viewer):
+    look = viewer(blobs())
+    look.table = look.table.with_step(FitOnAllRows(features=(Scale(),)))
+    assert "Uses age and spend:" in look(Clusters()).basis
+    look.table = look.table.with_step(look(Outliers()).actions[0].change)
+    assert "Uses age and spend:" in look(Clusters()).basis

@@ -73,8 +73,10 @@ def candidates(subject: Subject) -> list[str]:
     """Columns worth using unasked: they vary, are mostly filled, and are neither identifiers nor added results."""
 
     def find() -> list[str]:
-        learned = {name for effect in subject.workspace.effects(subject.table)[-1:] for name in effect.learned}
-        return [name for name, column in subject.frame.items() if name not in learned and _informative(column)]
+        added = {name for step in subject.table.steps if step.enabled for name in step.learned_columns()}
+        names = [name for name, column in subject.frame.items() if name not in added and _informative(column)]
+        learned = subject.workspace.learned_columns(subject.table)
+        return [name for name in names if name not in learned] or names  # In a prepared table, all are learned.
 
     return subject.remember("candidate columns", find)
 
