@@ -6,14 +6,14 @@ from typing import Any, Literal, Self
 
 from workbench.core.analyses.base import Analysis, Finding, rows_used
 from workbench.core.analyses.discover.adding import AddResult, Result
-from workbench.core.analyses.discover.matrix import Prepared, prepared_matrix, some_rows
+from workbench.core.analyses.discover.matrix import Prepared, prepared_matrix
 from workbench.core.analyses.discover.outliers import best_mixture
 from workbench.core.analyses.discover.plane import Cloud
 from workbench.core.analyses.discover.sharing import computed
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Canvas
-from workbench.core.frames import require
+from workbench.core.frames import require, sampled_places
 from workbench.core.lazy import np, pd
 from workbench.core.names import looks_like_id
 from workbench.core.scope import Scope, columns
@@ -110,7 +110,7 @@ def density_model(table: pd.DataFrame, method: str, smoothing: float, **preparat
     from sklearn.neighbors import KernelDensity
 
     prepared = prepared_matrix(table, **preparation)
-    some = prepared.matrix[some_rows(len(prepared.matrix), DENSITY_ROWS)]
+    some = prepared.matrix[sampled_places(len(prepared.matrix), DENSITY_ROWS)]
     if not np.ptp(some, axis=0).all():
         raise Refusal("One of these columns has the same value in nearly every row. Choose another.")
     if method == "mixture":
@@ -131,7 +131,7 @@ def density_column(table: pd.DataFrame, **settings: Any) -> pd.DataFrame:
 
 def _survey(frame: pd.DataFrame, **settings: Any) -> Bundle:
     prepared, model = density_model(frame, **settings)
-    some = some_rows(len(prepared.matrix), DENSITY_ROWS)
+    some = sampled_places(len(prepared.matrix), DENSITY_ROWS)
     matrix, width = prepared.matrix[some], len(prepared.names)
     margin = matrix.std(axis=0) / 2
     sides = np.linspace(matrix.min(axis=0) - margin, matrix.max(axis=0) + margin, 80 if width > 1 else 400).T

@@ -8,12 +8,13 @@ from workbench.core import progress
 from workbench.core.analyses.base import Finding
 from workbench.core.analyses.discover.adding import AddResult, Result
 from workbench.core.analyses.discover.inputs import Inputs
-from workbench.core.analyses.discover.matrix import Prepared, prepared_matrix, principal_axes, some_rows
+from workbench.core.analyses.discover.matrix import Prepared, prepared_matrix, principal_axes
 from workbench.core.analyses.discover.plane import Cloud
 from workbench.core.analyses.discover.sharing import Sharing, computed
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Canvas
+from workbench.core.frames import sampled_places
 from workbench.core.lazy import np, pd
 from workbench.core.scope import Scope, columns
 from workbench.core.spec import option
@@ -107,7 +108,7 @@ class Components(DimensionView):
         axes = cloud.draw(canvas)
         if self.arrows and loadings.any():
             longest = np.argsort(-np.hypot(*loadings.T), kind="stable")[:ARROWS]
-            room = np.abs(cloud.points[some_rows(len(cloud.points), 5000)]).max(axis=0)
+            room = np.abs(cloud.points[sampled_places(len(cloud.points), 5000)]).max(axis=0)
             tips = loadings[longest] * 0.8 / (np.abs(loadings).max(axis=0) / np.maximum(room, 1e-12)).max()
             _draw_arrows(canvas, axes, tips, [names[n] for n in longest])
 
@@ -235,7 +236,7 @@ def tsne_columns(table: pd.DataFrame, perplexity: int, most: int, seed: int, **p
 def tsne_map(prepared: Prepared, perplexity: int, most: int, seed: int) -> pd.DataFrame:
     from sklearn import manifold
 
-    some = some_rows(len(prepared.matrix), most, seed)
+    some = sampled_places(len(prepared.matrix), most, seed)
     matrix = _two_or_more(prepared.matrix[some])
     if len(some) < 5 or not np.ptp(matrix, axis=0).any():
         raise Refusal("A map needs at least 5 rows, and they must differ.")

@@ -34,11 +34,6 @@ def is_measured(column: pd.Series) -> bool:
     return column.dtype.kind in "biufM"
 
 
-def some_rows(total: int, most: int, seed: int = 0) -> np.ndarray:
-    """The positions of a uniform sample, in order."""
-    return np.arange(total) if total <= most else np.sort(np.random.default_rng(seed).choice(total, most, False))
-
-
 def prepared_matrix(table: pd.DataFrame, columns: list[str], scale: bool = True, fill_gaps: bool = True) -> Prepared:
     """Gaps become the median, and categories a column of 0 and 1 for each level. A row with no values is left out."""
     numbers = {name: plain_numbers(table[name]) for name in columns if is_measured(table[name])}

@@ -12,13 +12,13 @@ from workbench.core.analyses.base import Analysis, Finding
 from workbench.core.analyses.discover.adding import AddResult, Result
 from workbench.core.analyses.discover.clusters.fitting import gaussian_mixture, neighbour_search
 from workbench.core.analyses.discover.inputs import Inputs
-from workbench.core.analyses.discover.matrix import Prepared, prepared_matrix, some_rows
+from workbench.core.analyses.discover.matrix import Prepared, prepared_matrix
 from workbench.core.analyses.discover.plane import Cloud, mark_point, projection
 from workbench.core.analyses.discover.sharing import computed
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Canvas, Lead
-from workbench.core.frames import type_of
+from workbench.core.frames import sampled_places, type_of
 from workbench.core.lazy import np, pd
 from workbench.core.parallel import cores
 from workbench.core.spec import option
@@ -61,7 +61,7 @@ class Outliers(Analysis, Detection):
             table.insert(0, unused(name, table.columns), values)
         summary = f"{METHODS[self.method]} flags the strangest {count(int(flags.sum()), 'row')}."
         summary += f" First is row {rows[order[0]] + 1:,}: {found['reasons'][0]}."
-        cloud = Cloud(found["points"], found["titles"], rows, np.full(len(rows), -1), ["Flagged"], "Usual")
+        cloud = Cloud(found["points"], found["titles"], rows)
         title = "Strangest rows"
         leads: Any = {title: lambda place: Lead(rows=lambda: rows[order[[place]]])}
         actions = [AddOutliers.offer(self, frame, ["Outlier score", "Outlier"], columns=tuple(names))]
@@ -86,8 +86,8 @@ class Outliers(Analysis, Detection):
 
     def draw(self, chart: tuple[Cloud, np.ndarray, np.ndarray, list[str]], canvas: Canvas) -> None:
         cloud, flags, order, reasons = chart
-        axes = Cloud(cloud.points, cloud.titles, cloud.rows).draw(canvas)
-        strange = np.union1d(np.flatnonzero(flags)[some_rows(int(flags.sum()), 2000)], order[flags[order]])
+        axes = cloud.draw(canvas)
+        strange = np.union1d(np.flatnonzero(flags)[sampled_places(int(flags.sum()), 2000)], order[flags[order]])
         size = 9 if len(strange) < 100 else 4
         ring: dict[str, Any] = {"color": canvas.colours.nth(4), "markersize": size, "fillstyle": "none"}
         axes.plot(*cloud.points[strange].T, "o", label="Flagged", **ring)
@@ -129,7 +129,7 @@ def outlier_scores(matrix: np.ndarray, method: str, neighbours: int, seed: int) 
 
     if len(matrix) < 5:
         raise Refusal("Finding outliers needs at least 5 rows.")
-    some = some_rows(len(matrix), REFERENCE_ROWS, seed)
+    some = sampled_places(len(matrix), REFERENCE_ROWS, seed)
     if method == "forest":
         forest = IsolationForest(random_state=seed).fit(matrix[some])
         blocks = np.array_split(matrix, -(-len(matrix) // REFERENCE_ROWS))  # Each tree finds a block still in cache.
@@ -161,7 +161,7 @@ def _reasons(frame: pd.DataFrame, prepared: Prepared, scores: np.ndarray, order:
     """Where each row departs most from the usual rows nearest to it, which also shows an odd mix of usual values."""
     from sklearn.neighbors import NearestNeighbors
 
-    some = some_rows(len(scores), REFERENCE_ROWS)
+    some = sampled_places(len(scores), REFERENCE_ROWS)
     usual = prepared.matrix[some[scores[some] <= np.percentile(scores[some], 90)]]
     unit = usual.std(axis=0)
     unit = np.where(unit > 1e-9, unit, prepared.matrix[some].std(axis=0) + 1e-9)

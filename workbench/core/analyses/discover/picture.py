@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.core.analyses.base import Analysis, Finding
 from workbench.core.analyses.discover.clusters.fitting import centres_of, find_clusters
-from workbench.core.analyses.discover.matrix import some_rows
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Canvas
 from workbench.core.files import replacing
+from workbench.core.frames import sampled_places
 from workbench.core.lazy import np, pd
 from workbench.core.notes import Action
 from workbench.core.outputs import Output
@@ -102,7 +102,7 @@ def _read(path: str, side: int | None = None) -> np.ndarray:
 
 def _palette(pixels: np.ndarray, k: int) -> np.ndarray:
     colours = pixels.reshape(-1, 3)
-    colours = colours[some_rows(len(colours), FITTED_PIXELS)].astype(float)
+    colours = colours[sampled_places(len(colours), FITTED_PIXELS)].astype(float)
     codes = find_clusters(colours, "kmeans", k=min(k, len(colours)), starts=3).codes
     return centres_of(colours, codes)[0].round().astype("uint8")
 

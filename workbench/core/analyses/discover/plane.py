@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from workbench.core.analyses.discover.matrix import Prepared, plain_numbers, principal_axes, some_rows
+from workbench.core.analyses.discover.matrix import Prepared, plain_numbers, principal_axes
 from workbench.core.figures.canvas import Canvas, Lead
-from workbench.core.frames import require, type_of
+from workbench.core.frames import require, sampled_places, type_of
 from workbench.core.lazy import np, pd
 from workbench.core.schema import level_of
 from workbench.core.store import Bundle
@@ -26,7 +26,7 @@ def projection(prepared: Prepared) -> Bundle:
     """A plane to draw on. A point (x, y) of it stands for the prepared row `(x, y) @ basis + offset`."""
     matrix, width = prepared.matrix, len(prepared.names)
     if width > 2:
-        some = matrix[some_rows(len(matrix), max(1000, min(20_000, 2_000_000 // width)))]
+        some = matrix[sampled_places(len(matrix), max(1000, min(20_000, 2_000_000 // width)))]
         basis, variance = principal_axes(some, 2)
         shares = variance / (some.var(axis=0, ddof=1).sum() or 1)
         titles = [f"Component {n} ({share:.0%} of the variance)" for n, share in enumerate(shares, start=1)]
@@ -67,7 +67,7 @@ class Cloud:
     def draw(self, canvas: Canvas, axes: Axes | None = None) -> Axes:
         axes = axes or canvas.axes()
         axes.set(xlabel=shorten(self.titles[0], 50), ylabel=shorten(self.titles[1], 50))
-        drawn = some_rows(len(self.points), DRAWN)
+        drawn = sampled_places(len(self.points), DRAWN)
         x, y = self.points[drawn].T
         size = 6 if len(drawn) < 500 else 4 if len(drawn) < 3000 else 2.5
         dots: dict[str, Any] = {"linestyle": "", "markersize": size, "markeredgewidth": 0, "alpha": 0.75}

@@ -68,7 +68,7 @@ def draw_pairs(pairs: list[list[Panel | None]], canvas: Canvas) -> None:
         tones = (canvas.colours.faint, canvas.colours.nth(0))
         for panel, axes, when, colour in zip(pair, row, ("Before", "After"), tones, strict=True):
             if panel and panel["counts"]:
-                _draw(panel, axes, canvas, colour, 0.4)
+                _draw(panel, axes, canvas, colour)
             else:
                 axes.set_axis_off()
                 words = "No values" if panel else "Not there yet" if when == "Before" else "No longer there"
@@ -79,14 +79,14 @@ def draw_pairs(pairs: list[list[Panel | None]], canvas: Canvas) -> None:
             axes.set_title(title + (f" ({', '.join(extras)})" if extras else ""), fontsize=9)
 
 
-def _draw(panel: Panel, axes: Axes, canvas: Canvas, colour: str, room: float) -> None:
+def _draw(panel: Panel, axes: Axes, canvas: Canvas, colour: str) -> None:
     counts = [round(rows) for rows in panel["counts"]]
     if "labels" in panel:
         labels = [shorten(label, 16) for label in panel["labels"]]
         tips = [
             f"{shorten(label, 80)}: {count(rows, 'row')}" for label, rows in zip(panel["labels"], counts, strict=True)
         ]
-        bars(canvas, axes, labels, counts, lambda place, _: (tips[place], None), [colour], room=room)
+        bars(canvas, axes, labels, counts, lambda place, _: (tips[place], None), [colour], room=0.4)
     else:
         edges = np.array(panel["edges"])
         rectangles(axes, edges[:-1], edges[1:], 0, counts, facecolors=colour)

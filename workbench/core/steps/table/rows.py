@@ -12,7 +12,7 @@ from workbench.core.scope import Scope, columns
 from workbench.core.spec import option
 from workbench.core.steps.base import TableStep
 from workbench.core.steps.table.parts import in_label_order, only_columns
-from workbench.core.steps.table.shapes import ColumnsStep, dropped
+from workbench.core.steps.table.shapes import ColumnsStep
 from workbench.core.words import count, listing
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class RowsStep(TableStep):
     on_new_rows = "skip"
 
     def remarks(self, before: pd.DataFrame, after: pd.DataFrame, workspace: Workspace) -> Iterator[str]:
-        yield dropped(before, after)
+        yield f"Dropped {count(len(before) - len(after), 'row')}."
 
     def details(self, before: pd.DataFrame, after: pd.DataFrame, workspace: Workspace) -> dict[str, pd.DataFrame]:
         gone = np.flatnonzero(np.isin(before.index, after.index, invert=True))

@@ -68,10 +68,6 @@ def blanked(before: pd.Series, after: pd.Series) -> Iterator[str]:
         yield f"{count(lost, 'value')} of “{before.name}” became {'a gap' if lost == 1 else 'gaps'}."
 
 
-def dropped(before: pd.DataFrame, after: pd.DataFrame, noun: str = "row") -> str:
-    return f"Dropped {count(len(before) - len(after), noun)}."
-
-
 def require_room(rows: float, columns: float, cause: str) -> None:
     """Refuse a table that would not fit in memory, before any of it is made."""
     import psutil

@@ -14,12 +14,12 @@ from workbench.core.analyses.discover.clusters.clustering import (
     method_settings,
     verdict,
 )
-from workbench.core.analyses.discover.matrix import some_rows
 from workbench.core.analyses.discover.plane import group_colour
 from workbench.core.analyses.discover.sharing import computed, recast
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Canvas, Lead
+from workbench.core.frames import sampled_places
 from workbench.core.lazy import np, pd
 from workbench.core.notes import Action
 from workbench.core.spec import option
@@ -70,8 +70,8 @@ class HowMany(ClusterView):
         from sklearn.metrics import pairwise_distances, silhouette_score
 
         _, matrix, said = self.measured(subject, TRIED_ROWS)
-        matrix = matrix[some_rows(len(matrix), TRIED_ROWS, self.seed)]
-        some = some_rows(len(matrix), SILHOUETTE_ROWS)
+        matrix = matrix[sampled_places(len(matrix), TRIED_ROWS, self.seed)]
+        some = sampled_places(len(matrix), SILHOUETTE_ROWS)
         distances, lines = pairwise_distances(matrix[some]), []
         tree = fitting.merge_tree(matrix, self.linkage) if settings["method"] == "agglomerative" else None
         for k in range(1, min(self.most, len(np.unique(matrix, axis=0))) + 1):

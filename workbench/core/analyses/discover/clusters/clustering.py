@@ -18,11 +18,12 @@ from workbench.core.analyses.discover.clusters.fitting import (
     find_clusters,
 )
 from workbench.core.analyses.discover.inputs import Inputs
-from workbench.core.analyses.discover.matrix import Prepared, some_rows
+from workbench.core.analyses.discover.matrix import Prepared
 from workbench.core.analyses.discover.plane import projection
 from workbench.core.analyses.discover.sharing import Sharing, computed
 from workbench.core.analyses.subject import Subject
 from workbench.core.figures.canvas import Lead
+from workbench.core.frames import sampled_places
 from workbench.core.lazy import np, pd
 from workbench.core.notes import Action
 from workbench.core.spec import Values, key_of, option
@@ -194,7 +195,7 @@ class ClusterView(Sharing, NamedClustering):
         partial = len(codes) < len(subject.frame)
         frame = subject.frame[list(dict.fromkeys(prepared.origins))]
         centres, inertia = centres_of(prepared.matrix, codes)
-        some = some_rows(len(codes), SILHOUETTE_ROWS)
+        some = sampled_places(len(codes), SILHOUETTE_ROWS)
         widths = silhouettes(matrix[some], codes[some])
         return {
             **projection(prepared),

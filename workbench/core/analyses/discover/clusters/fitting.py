@@ -6,8 +6,9 @@ import warnings
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.core.analyses.discover.matrix import Prepared, prepared_matrix, principal_axes, some_rows
+from workbench.core.analyses.discover.matrix import Prepared, prepared_matrix, principal_axes
 from workbench.core.errors import Refusal
+from workbench.core.frames import sampled_places
 from workbench.core.lazy import np, pd
 
 FITTED_ROWS = {"kmeans": 20_000, "mixture": 20_000, "dbscan": 20_000, "hdbscan": 10_000, "agglomerative": 5000}
@@ -72,7 +73,7 @@ def condensed(matrix: np.ndarray) -> np.ndarray:
     """A very wide matrix on its first principal components. Every column counts, and distances cost far less."""
     if matrix.shape[1] <= WIDEST_MATRIX or len(matrix) <= WIDEST_MATRIX:
         return matrix
-    some = matrix[some_rows(len(matrix), 5000)]
+    some = matrix[sampled_places(len(matrix), 5000)]
     return matrix @ principal_axes(some.astype("float32"), CONDENSED_WIDTH)[0].T
 
 
@@ -98,7 +99,7 @@ def find_clusters(matrix: np.ndarray, method: str, seed: int = 0, **settings: An
 
 
 def fitted_rows(total: int, method: str, seed: int) -> np.ndarray:
-    return some_rows(total, FITTED_ROWS[method], seed)
+    return sampled_places(total, FITTED_ROWS[method], seed)
 
 
 def by_size(codes: np.ndarray) -> np.ndarray:
@@ -156,9 +157,9 @@ def _by_dbscan(matrix: np.ndarray, some: np.ndarray, seed: int, radius: float | 
     from sklearn.metrics import pairwise_distances
 
     radius = radius or suggested_radius(neighbour_distances(matrix[some], neighbours))
-    near = (pairwise_distances(matrix[some_rows(len(matrix), 1000, seed)]) <= radius).mean()
+    near = (pairwise_distances(matrix[sampled_places(len(matrix), 1000, seed)]) <= radius).mean()
     if near * len(some) ** 2 > NEIGHBOUR_PAIRS:  # DBSCAN holds every pair of neighbours at once.
-        some = some_rows(len(matrix), int((NEIGHBOUR_PAIRS / near) ** 0.5), seed)
+        some = sampled_places(len(matrix), int((NEIGHBOUR_PAIRS / near) ** 0.5), seed)
     model = DBSCAN(radius, min_samples=neighbours, algorithm=neighbour_search(matrix)).fit(matrix[some])
     codes = _extended(matrix, some, by_size(model.labels_), model.core_sample_indices_, radius)
     return Grouping(codes, len(some), radius)

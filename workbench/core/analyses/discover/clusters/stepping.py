@@ -9,11 +9,12 @@ from workbench.core.analyses.base import Finding
 from workbench.core.analyses.discover.clusters.clustering import LINKAGES, ClusterView
 from workbench.core.analyses.discover.clusters.fitting import merge_tree
 from workbench.core.analyses.discover.clusters.seeing import draw_centre, shade_boundaries
-from workbench.core.analyses.discover.matrix import Prepared, some_rows
+from workbench.core.analyses.discover.matrix import Prepared
 from workbench.core.analyses.discover.plane import Cloud, projection
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Canvas, Lead
+from workbench.core.frames import sampled_places
 from workbench.core.lazy import np, pd
 from workbench.core.notes import Action
 from workbench.core.spec import option
@@ -33,7 +34,7 @@ class Stepping(ClusterView):
 
         def take() -> tuple[Prepared, dict[str, Any], Cloud, str]:
             whole = self.prepared(subject)
-            some = some_rows(len(whole.matrix), most, self.seed)
+            some = sampled_places(len(whole.matrix), most, self.seed)
             part = replace(whole, matrix=whole.matrix[some].astype(float), positions=whole.positions[some])
             plane = projection(part)
             cloud = Cloud(plane["points"], plane["titles"], subject.frame.index.to_numpy()[part.positions])

@@ -12,13 +12,12 @@ from workbench.core.analyses.discover.clusters.clustering import (
     mean_silhouette,
     verdict,
 )
-from workbench.core.analyses.discover.matrix import some_rows
 from workbench.core.analyses.discover.plane import commonest_codes, group_colour
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Canvas, Lead
 from workbench.core.figures.shapes import Part, heatmap
-from workbench.core.frames import require
+from workbench.core.frames import require, sampled_places
 from workbench.core.lazy import np, pd
 from workbench.core.scope import Scope, columns
 from workbench.core.spec import option
@@ -79,7 +78,7 @@ class Silhouette(ClusterView):
 
     def compute(self, subject: Subject) -> Finding:
         found = _with_clusters(self.found(subject), 2)
-        widths, codes = found.bundle["silhouettes"], found.codes[some_rows(len(found.codes), SILHOUETTE_ROWS)]
+        widths, codes = found.bundle["silhouettes"], found.codes[sampled_places(len(found.codes), SILHOUETTE_ROWS)]
         if np.isnan(mean := mean_silhouette(widths)):
             raise Refusal("A silhouette needs two clusters, and more rows than clusters. Ask for another number.")
         blades = [np.sort(widths[codes == code])[::-1] for code in range(len(found.labels))]

@@ -7,8 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.core.analyses.discover.matrix import is_measured, plain_numbers, some_rows
+from workbench.core.analyses.discover.matrix import is_measured, plain_numbers
 from workbench.core.errors import Refusal
+from workbench.core.frames import sampled_places
 from workbench.core.lazy import np, pd
 from workbench.core.schema import level_of
 
@@ -51,7 +52,7 @@ def design_matrix(
     width = 1 + sum(widths[term["column"]] * widths.get(term["times"], 1) for term in terms)
     if width > DESIGN_COLUMNS:
         raise Refusal(f"These terms make about {width:,} coefficients, and the most is {DESIGN_COLUMNS}. Use fewer.")
-    positions = complete[some_rows(len(complete), DESIGN_CELLS // width)]
+    positions = complete[sampled_places(len(complete), DESIGN_CELLS // width)]
     rows = table[[outcome, *used]].take(positions)
     wanted = {term["column"]: term["reference"] for term in terms if term["reference"]}
     references = {name: _reference(rows[name], wanted.get(name, "")) for name in used if name in as_levels}

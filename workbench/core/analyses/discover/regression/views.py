@@ -9,7 +9,6 @@ from workbench.core import progress
 from workbench.core.analyses.base import Finding, rows_used
 from workbench.core.analyses.discover.adding import AddResult, Result
 from workbench.core.analyses.discover.inputs import candidates
-from workbench.core.analyses.discover.matrix import some_rows
 from workbench.core.analyses.discover.plane import Cloud
 from workbench.core.analyses.discover.regression.design import SHAPE_NAMES, design_matrix, fitted_columns
 from workbench.core.analyses.discover.regression.inference import Separated, infer
@@ -17,7 +16,7 @@ from workbench.core.analyses.discover.sharing import Sharing, computed, recast
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Canvas
-from workbench.core.frames import require
+from workbench.core.frames import require, sampled_places
 from workbench.core.lazy import np, pd
 from workbench.core.names import looks_like_id
 from workbench.core.notes import Action, Note
@@ -140,7 +139,7 @@ class RegressionView(Sharing, Regression):
         return self.but(outcome=scope.target if scope.target in numbers + pairs else ["", *pairs, *numbers][-1])
 
     def predictors(self, subject: Subject) -> list[str]:
-        """Unasked, a column that would cost a tenth of the rows stays out, and there are ten rows to a predictor."""
+        """Unasked, a column that would cost over 15% of the rows stays out, and there are ten rows to a predictor."""
         if self.columns:
             return list(self.columns)
         frame, shaped = subject.frame, {term.column for term in self.terms if term.shape in ("log", "log1p", "sqrt")}
@@ -245,7 +244,7 @@ class ResidualPlots(RegressionView):
         rows = subject.frame.index.to_numpy()[found["positions"]]
         cloud = Cloud(np.column_stack([found["fitted"], residuals]), titles, rows)
         ends = np.arange(min(200, len(rows)))  # The tails are what a Q-Q plot is for, so they are never thinned.
-        ranks = np.unique([*ends, *some_rows(len(rows), 3000), *(len(rows) - 1 - ends)])
+        ranks = np.unique([*ends, *sampled_places(len(rows), 3000), *(len(rows) - 1 - ends)])
         order, standard = np.argsort(residuals)[ranks], residuals / (residuals.std() or 1)
         points = np.column_stack([ndtri((ranks + 0.5) / len(rows)), standard[order]])
         quantiles = Cloud(points, ["Normal quantile", "Standardised residual"], rows[order])

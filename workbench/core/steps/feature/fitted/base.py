@@ -11,7 +11,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from workbench.core.errors import Refusal
-from workbench.core.frames import names_of, require
+from workbench.core.frames import names_of, require, sampled_places
 from workbench.core.steps.table.parts import as_category, as_floats, in_label_order
 from workbench.core.words import unused
 
@@ -108,7 +108,8 @@ def centre_and_spread(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def some_rows(rows: int, most: int, seed: int) -> Any:
-    return slice(None) if rows <= most else np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
+    """An index that copies nothing where every row is wanted."""
+    return slice(None) if rows <= most else sampled_places(rows, most, seed)
 
 
 def label_codes(column: pd.Series) -> tuple[np.ndarray, list[str]]:
