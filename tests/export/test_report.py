@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from tests.tables import awkward, customers
 from workbench.cli import main
 from workbench.core.analyses.base import Analysis, Finding
+from workbench.core.analyses.discover.recommend.views import Recommend
 from workbench.core.analyses.evaluate.confusion import Confusion
 from workbench.core.errors import Refusal
 from workbench.core.evaluation.compare import compare
@@ -116,6 +117,8 @@ def test_caveats_say_what_flatters_the_score(compared):
     said = str(section(document, "caveats"))
     for words in ("optimistic", "opened 3 times", "probability of 0.3"):
         assert words in said
+    everyone = project.with_run(run.but(thresholds={run.chosen: 0.0}))
+    assert "probability of 0," in str(section(compose(workspace, everyone, WORDS_ONLY), "caveats"))
 
 
 def test_a_doubt_about_the_score_stands_in_the_summary(compared):
@@ -142,6 +145,16 @@ def test_what_is_out_of_date_is_left_out_until_it_is_compared_again(compared):
     added = section(compose(workspace, again, WORDS_ONLY), project.report.items[0].id)
     assert "Model: Baseline." in str(added)
     assert "240" in str(added)
+
+
+def test_an_added_view_follows_the_other_table_that_it_reads(table_of):
+    ratings, titles = table_of(customers(20), "ratings.csv"), table_of(customers(20), "titles.csv")
+    item = Added(table_id=ratings.id, analysis=Recommend(titles=titles))
+    project = Project(tables=(ratings, titles), report=Report(items=(item,)))
+    newer = titles.but(source=table_of(customers(30), "newer.csv").source)
+    project = project.with_table(newer)
+    assert project.report.items[0].analysis.titles == newer
+    assert titles.source not in project.sources()
 
 
 def test_raw_rows_appear_only_where_they_were_added(compared):

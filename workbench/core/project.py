@@ -58,11 +58,11 @@ class Project(Spec):
         return (now.key, now.active_features, now.automatic) == (then.key, then.active_features, then.automatic)
 
     def with_table(self, table: Table) -> Project:
-        """Add a table, or replace it here and in every step and view that uses it."""
+        """Add a table, or replace it here and in every step and view that uses it, the report's too."""
         if not self.table_by_id(table.id):
             return self.but(tables=(*self.tables, table), table_id=table.id)
         views = {table_id: following(views, table) for table_id, views in self.views.items()}
-        return self.but(tables=following(self.tables, table), views=views)
+        return self.but(tables=following(self.tables, table), views=views, report=following(self.report, table))
 
     def without_table(self, table_id: str) -> Project:
         return self.but(

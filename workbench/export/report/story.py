@@ -228,7 +228,7 @@ def _cautions(run: Run) -> Iterator[str]:
         yield "The sealed test set was opened once."
     else:
         yield f"The sealed test set was opened {run.opened} times. A choice made after seeing it flatters its score."
-    if plan.positive is not None and (threshold := run.thresholds.get(chosen.name)):
+    if plan.positive is not None and (threshold := run.thresholds.get(chosen.name)) is not None:
         yield (
             f"{chosen.name} calls a row “{plan.classes[plan.positive]}” from a probability of {number(threshold)}, a "
             "threshold that the analyst set. The leaderboard's scores take the likelier class."
