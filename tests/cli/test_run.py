@@ -82,3 +82,8 @@ def test_no_output_replaces_a_source(saved, tmp_path):
         with pytest.raises(Refusal, match="name"):
             refuse_overwriting(Namespace(**paths))
     refuse_overwriting(Namespace(project=path, save=path, out=new))
+
+
+def test_a_project_with_no_folder_to_go_to_is_refused_before_any_work(tmp_path, capsys):
+    assert main(["compare", "unread.csv", "--target", "left", "--save", str(tmp_path / "absent" / "a.wbench")]) == 2
+    assert "The folder" in capsys.readouterr().err

@@ -7,7 +7,7 @@ from pathlib import Path
 from workbench.core.errors import Refusal
 from workbench.core.project import Project
 from workbench.core.workspace import Workspace
-from workbench.export.destination import MODEL, REPORT, SCRIPT, Kind, with_model
+from workbench.export.destination import MODEL, REPORT, SCRIPT, Kind, check_folder, with_model
 
 
 def _checked(kind: Kind) -> Callable[[str], Path]:
@@ -15,12 +15,16 @@ def _checked(kind: Kind) -> Callable[[str], Path]:
     return lambda name: kind.check(Path(name))
 
 
+def _project_path(name: str) -> Path:
+    return check_folder(Path(name))
+
+
 report_path = _checked(REPORT)
 
 
 def declare_outputs(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--save", type=Path, metavar="OUT.wbench", help="save the project, with the best model")
+    add("--save", type=_project_path, metavar="OUT.wbench", help="save the project, with the best model")
     add("--report", type=report_path, metavar="OUT", help="write the report, as .html, .pdf or .xlsx")
     add("--script", type=_checked(SCRIPT), metavar="OUT", help="write a .py or .ipynb that gives the same score")
     add("--export-model", type=_checked(MODEL), metavar="OUT.zip", help="write the fitted model, with an example")

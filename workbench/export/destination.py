@@ -21,11 +21,16 @@ class Kind:
     def check(self, path: Path, rests_on: Spec | None = None) -> Path:
         if path.suffix.lower() not in self.endings:
             raise Refusal(f"A {self.name} cannot be written as “{path.name}”. Use {' or '.join(self.endings)}.")
-        if not path.parent.is_dir():
-            raise Refusal(f"The folder “{path.parent}” does not exist. Make it, or choose another.")
+        check_folder(path)
         if any(Path(source.path) == path.resolve() for source in find(rests_on, Source)):
             raise Refusal(f"“{path.name}” is the file that the data came from. Choose another name.")
         return path
+
+
+def check_folder(path: Path) -> Path:
+    if not path.parent.is_dir():
+        raise Refusal(f"The folder “{path.parent}” does not exist. Make it, or choose another.")
+    return path
 
 
 def with_model(run: Run | None) -> Run:
