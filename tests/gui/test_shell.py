@@ -10,6 +10,7 @@ from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
 
 from tests.tables import customers
+from workbench.core.analyses.discover.clusters.clustering import ClusterView
 from workbench.core.catalogues import ANALYSES, FEATURE_STEPS, TABLE_STEPS
 from workbench.core.intake.source import OpenFile
 from workbench.core.notes import Action
@@ -155,3 +156,15 @@ def test_a_tick_box_changes_its_option(qtbot):
     for wanted in (True, False):
         qtbot.mouseClick(box, Qt.MouseButton.LeftButton, pos=QPoint(8, box.height() // 2))
         assert form.spec.tidy is wanted
+
+
+def test_a_view_found_by_search_keeps_the_options_of_its_family(analyst, tmp_path):
+    customers(60).to_csv(tmp_path / "customers.csv", index=False)
+    analyst.open(tmp_path / "customers.csv")
+    scope = analyst.session.scope()
+    first, second, *_ = (kind for kind in ANALYSES["Discover"] if issubclass(kind, ClusterView) and kind.suits(scope))
+    analyst.session.show(first(k=5).fill(scope))
+    analyst.press("Ctrl+K")
+    analyst.type("Search", second.label)
+    shown = analyst.page.pane.view.analysis
+    assert (type(shown), shown.k) == (second, 5)

@@ -72,8 +72,7 @@ def _of_catalogues(session: Session) -> Iterator[Command]:
     scope = session.scope()
 
     def show(kind: type[Analysis]) -> None:
-        used = session.project.views.get(session.project.table.id if session.project.table else "", ())
-        session.show(next((view for view in used if type(view) is kind), kind()).fill(scope))
+        session.show(session.last_used([kind]).fill(scope))
 
     def draft(kind: type[Step]) -> None:
         step = new_spec(kind, scope)

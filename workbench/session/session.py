@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from workbench.core.analyses.base import Analysis
+from workbench.core.analyses.discover.sharing import carried
 from workbench.core.analyses.subject import View
 from workbench.core.catalogues import ANALYSES
 from workbench.core.evaluation.compare import compare
@@ -292,6 +293,11 @@ class Session:
             return View(analysis=analysis, table=project.run.table, run=project.run) if project.run else None
         target = project.experiment.target or None
         return View(analysis=analysis, table=project.table, target=target) if project.table else None
+
+    def last_used(self, kinds: Sequence[type[Analysis]]) -> Analysis:
+        """Of these kinds, the view that was last used on the current table, or else a new one of the first."""
+        used = self.project.views.get(self.project.table.id if self.project.table else "", ())
+        return carried(next((view for view in used if type(view) in kinds), None) or kinds[0](), used)
 
     def go(self, page: str) -> None:
         if page != self.project.page and self.state():  # Or else the failure is the table's, and still holds.

@@ -4,7 +4,6 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSlider
 
 from workbench.core.analyses.base import Analysis
-from workbench.core.analyses.discover.sharing import carried
 from workbench.core.catalogues import ANALYSES
 from workbench.core.notes import Action, Note
 from workbench.core.scope import Scope
@@ -62,7 +61,7 @@ class AnalysesPage(Page):
 
     def _show(self, scope: Scope) -> None:
         suitable = [kind for kind in self.kinds if kind.suits(scope)]
-        analysis = self._last(suitable).fill(scope)
+        analysis = self.session.last_used(suitable).fill(scope)
         self._list(suitable, type(analysis))
         self._heading.setText(analysis.label)
         self._about.setText(analysis.about())
@@ -70,12 +69,6 @@ class AnalysesPage(Page):
         if view := self.session.view(analysis):
             sliding = any(slider.isSliderDown() for slider in self.form.findChildren(QSlider))
             self.pane.display(view, steady=sliding or self._dragging)
-
-    def _last(self, kinds: list[type[Analysis]]) -> Analysis:
-        """Of these kinds, the view that was last used on this table."""
-        project = self.session.project
-        used = project.views.get(project.table.id if project.table else "", ())
-        return carried(next((view for view in used if type(view) in kinds), None) or kinds[0](), used)
 
     def _list(self, kinds: list[type[Analysis]], current: type[Analysis]) -> None:
         with QSignalBlocker(self.menu):
@@ -102,7 +95,7 @@ class AnalysesPage(Page):
 
     def _choose(self, place: int) -> None:
         if place >= 0 and (kind := self._listed[place]):
-            self.session.show(self._last([kind]).fill(self.session.scope()))
+            self.session.show(self.session.last_used([kind]).fill(self.session.scope()))
 
     def _add_to_report(self) -> None:
         if self.pane.view:
