@@ -51,7 +51,6 @@ class Program:
         self.variable = variable  # Names the variable that holds a Table.
         self.reserved = reserved  # The variables of the code around the expressions.
         self.definitions: list[str] = []
-        self.pasted: list[str] = []  # The names that the definitions bind.
         self._modules: set[str] = set()
         self._members: set[tuple[str, str]] = set()
         self._names: dict[tuple[str, str], str] = {}  # By module and name: what it is called here.
@@ -151,7 +150,6 @@ class Program:
                 return self.module(alias.name, alias.asname or "")
             return self.use(f"{node.module}:{alias.name}")
         names = {own: self._claim(module, own) for own, statement in statements.items() if statement is node}
-        self.pasted += names.values()
         names |= {used: self.use(f"{module}:{used}") for used in _globals_of(node) if used in statements}
         self.definitions.append(_source(node, lines, names))
         return names[name]

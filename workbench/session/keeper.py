@@ -25,6 +25,10 @@ Loaded = tuple[Project, Origin | None, list[Note]]
 DISCARD = "Don’t save"
 
 
+def _nothing() -> None:
+    pass
+
+
 class Keeper:
     def __init__(self, session: Session, post: Post) -> None:
         self.session, self._post = session, post
@@ -86,7 +90,7 @@ class Keeper:
         self.leave(claim)
 
     def _load(
-        self, label: str, task: Callable[..., Loaded], path: Path, done: Callable[[Loaded], None], undo: Then = tuple
+        self, label: str, task: Callable[..., Loaded], path: Path, done: Callable[[Loaded], None], undo: Then = _nothing
     ) -> None:
         session, mark = self.session, self.session.history.now.mark
 
@@ -172,7 +176,7 @@ class Keeper:
             self._start(label, tasks.fit_chosen, project.run, done=fitted, always=forget)
 
     def _start(
-        self, label: str, task: Callable[..., Any], *arguments: Any, done: Any, always: Then = tuple, **options: Any
+        self, label: str, task: Callable[..., Any], *arguments: Any, done: Any, always: Then = _nothing, **options: Any
     ) -> None:
         """Start a part of saving, which closing waits for."""
 
@@ -189,7 +193,7 @@ class Keeper:
             self.session.failed(failure)
 
         self._saving += 1
-        ends = {"done": partial(end, done), "failed": partial(end, failed), "cancelled": partial(end, tuple)}
+        ends = {"done": partial(end, done), "failed": partial(end, failed), "cancelled": partial(end, _nothing)}
         self.session.start(label, task, *arguments, **ends, **options)
 
     # Autosave, and the store's size

@@ -5,10 +5,9 @@ from __future__ import annotations
 from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QImage, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from workbench.core.figures.style import FONTS
 from workbench.export.report.lettering import FAMILY
 from workbench.export.report.pages import HEIGHT, WIDTH, Box, Mark, Pages, Text
 from workbench.gui import theme
@@ -21,7 +20,7 @@ FONT_PIXELS = 100  # Qt's sizes are whole pixels, so text is set large and scale
 
 @cache
 def _font(bold: bool) -> QFont:
-    QFontDatabase.addApplicationFont(str(FONTS / f"{FAMILY}{'Bold' if bold else ''}.ttf"))
+    theme.add_fonts()
     font = QFont(FAMILY)
     font.setPixelSize(FONT_PIXELS)
     font.setBold(bold)
