@@ -1,10 +1,12 @@
 """Bringing tables in through the window: samples, the receipt, the import dialog and the clipboard."""
 
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from tests.analyst import LEFT
 from workbench.gui.import_dialog import ImportDialog
 from workbench.gui.widgets.grid import Grid
+from workbench.gui.widgets.receipt import ReceiptDialog
 
 
 def shown(analyst):
@@ -27,6 +29,11 @@ def test_samples_the_receipt_and_the_dialog(analyst, tmp_path):
     analyst.tab("Skipped rows (4)")
     assert shown(analyst)["Text"][1] == "As of 31/12/2025"
     analyst.tab("Columns")
+    receipt = analyst.find(ReceiptDialog)
+    columns = receipt.columns
+    analyst.qtbot.mouseClick(columns.head.viewport(), LEFT, pos=QPoint(15, 10))  # Sorts by name.
+    analyst.qtbot.mouseClick(columns.viewport(), LEFT, pos=columns.visualRect(columns.cells.index(1, 0)).center())
+    assert receipt.retyper.columns.currentText() == "Comment"
     analyst.choose("Column to read", "Discount")
     analyst.choose("Read as", "Text, as written")
     assert "5%" in shown(analyst)["Discount"]

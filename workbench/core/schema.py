@@ -92,3 +92,8 @@ _remembered_shape = lru_cache(8192)(_shape)  # A step leaves most of a wide tabl
 def level_of(value: object) -> str:
     """A value as a label: 1.0 is "1", whether or not gaps made its column one of floats."""
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def literal_of(value: float) -> str:
+    """A number with every digit that it takes to read it back."""
+    return repr(float(value)).removesuffix(".0")

@@ -158,5 +158,11 @@ def test_a_sentinel_is_pointed_out(column):
     assert not column(["500", "999", "20", "870"]).notes
 
 
+def test_a_long_sentinel_is_named_as_the_file_has_it(column):
+    note = column(["3", "9999999", "5", "4"]).notes["sentinel"]
+    assert note.message.startswith("9999999 stands apart")
+    assert note.actions[0].text == "Blank 9999999"
+
+
 def test_more_words_for_missing(column):
     assert column(["3", "tbd", "5"], missing=("tbd",)).cells["x"] == [3, None, 5]

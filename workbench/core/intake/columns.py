@@ -67,7 +67,7 @@ def present(cells: pa.Array) -> pa.Array:
 
 def convert(cells: pa.ChunkedArray, reading: Reading) -> Typed:
     distinct, places = values.each_distinct(cells)
-    return _spread(reading, distinct, build(conversion(reading), distinct), places)
+    return _for_all_rows(reading, distinct, build(conversion(reading), distinct), places)
 
 
 def type_column(cells: pa.ChunkedArray, name: str, wanted: Wanted | None = None) -> Typed:
@@ -89,7 +89,7 @@ def type_column(cells: pa.ChunkedArray, name: str, wanted: Wanted | None = None)
             unread = pc.and_(given.is_valid(), read.is_null())
             strays = distinct.filter(unread)[:20].to_pylist()
             if wanted or not strays:
-                return replace(_spread(reading, distinct, read, places), fits=fits, strays=strays)
+                return replace(_for_all_rows(reading, distinct, read, places), fits=fits, strays=strays)
             rows, good = _count(unread.take(places)), _count(read.is_valid().take(places))
             if (good > 2 and rows <= max(1, STRAY_SHARE * (rows + good))) or (fits == ("mixed",)):
                 nearly = Typed(reading, cells, nearly=reading.type, strays=strays)
@@ -117,7 +117,7 @@ def _all(cells: pa.Array, pattern: str) -> bool:
     return all(pc.all(pc.match_substring_regex(some, pattern), min_count=0).as_py() for some in (cells[:PROBE], cells))
 
 
-def _spread(reading: Reading, distinct: pa.Array, read: pa.Array, places: pa.ChunkedArray) -> Typed:
+def _for_all_rows(reading: Reading, distinct: pa.Array, read: pa.Array, places: pa.ChunkedArray) -> Typed:
     """From the different cells and their values to the whole column."""
     if reading.type in ("text", "category"):
         changed = pc.not_equal(distinct, read.cast(distinct.type))
@@ -274,13 +274,13 @@ def _dated_by_name(cells: pa.ChunkedArray, typed: Typed, name: str) -> Typed:
 def _words(distinct: pa.Array, given: pa.Array, places: pa.ChunkedArray) -> Typed:
     words = given.drop_null()
     if 0 < len(words) < FEW_LEVELS and {word.strip().lower() for word in words.to_pylist()} <= {"true", "false"}:
-        return _spread(Reading(type="boolean"), distinct, values.boolean_values(distinct), places)
+        return _for_all_rows(Reading(type="boolean"), distinct, values.boolean_values(distinct), places)
     text = values.text_values(distinct)
     if text.null_count == len(text) or (len(words) == 0 and _all(text.drop_null(), MACHINE_MISSING)):
         return Typed(Reading(type="number"), pa.chunked_array([pa.nulls(len(places), pa.float64())]))
     if _repeats(pc.unique(text).drop_null(), len(places) - places.null_count):
-        return _spread(Reading(type="category"), distinct, values.sorted_levels(text), places)
-    return _spread(Reading(type="text"), distinct, text, places)
+        return _for_all_rows(Reading(type="category"), distinct, values.sorted_levels(text), places)
+    return _for_all_rows(Reading(type="text"), distinct, text, places)
 
 
 def _repeats(levels: pa.Array, rows: int) -> bool:

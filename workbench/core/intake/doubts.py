@@ -20,6 +20,7 @@ from workbench.core.intake.source import (
 )
 from workbench.core.intake.text import OFFERED
 from workbench.core.notes import Action, Note
+from workbench.core.schema import literal_of
 from workbench.core.words import count, listing, quoted, shorten
 
 
@@ -111,9 +112,10 @@ class Doubts:
                     sentinels[value].append(name)
         for value, names in sentinels.items():
             cells = sum(pc.sum(pc.equal(columns[name].values, value)).as_py() for name in names)
-            message = f"{value:g} stands apart from the other numbers of {quoted(names)}, in {count(cells, 'cell')}."
+            written = literal_of(value)
+            message = f"{written} stands apart from the other numbers of {quoted(names)}, in {count(cells, 'cell')}."
             blanked = {"sentinels": {**self.options.sentinels, **dict.fromkeys(names, value)}}
-            self.add("sentinel", f"{message} It may mean a missing value.", {f"Blank {value:g}": blanked}, names)
+            self.add("sentinel", f"{message} It may mean a missing value.", {f"Blank {written}": blanked}, names)
 
     def _of_strays(self, name: str, typed: Typed) -> None:
         kind, retyped = f"{typed.nearly}s", {"types": {**self.options.types, name: typed.nearly}}
@@ -127,7 +129,7 @@ class Doubts:
 
 
 def _as_read(cell: str, decimal: str) -> str:
-    return f"{float(re.sub(f'[^0-9{decimal}]', '', cell).replace(decimal, '.')):g}"
+    return literal_of(float(re.sub(f"[^0-9{decimal}]", "", cell).replace(decimal, ".")))
 
 
 def _sentinels(numbers: pa.ChunkedArray) -> Iterator[float]:

@@ -22,7 +22,7 @@ from workbench.core.intake.source import (
 )
 from workbench.core.lazy import np, pa
 from workbench.core.notes import Action, Note
-from workbench.core.schema import Schema, schema_of
+from workbench.core.schema import Schema, literal_of, schema_of
 from workbench.core.words import count
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def _described(reading: Reading) -> str:
         f"without “{reading.unit}”" if reading.unit else "",
         {**ORDERS, "serial": "from serial numbers"}.get(reading.order, "").lower(),
         f"in UTC{reading.zone / 60:+g}" if reading.zone else "",
-        "" if reading.sentinel is None else f"{reading.sentinel:g} is missing",
+        "" if reading.sentinel is None else f"{literal_of(reading.sentinel)} is missing",
     ]
     return ", ".join(filter(None, details))
 

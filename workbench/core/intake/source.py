@@ -50,12 +50,12 @@ TYPES = {
 _SPELT = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "space": "spaces", " ": "spaces"}
 
 
-def _of(*formats: Format) -> Callable[[Values, Any], bool]:
+def _only_in(*formats: Format) -> Callable[[Values, Any], bool]:
     """For an option that only these formats have. The import dialog gives the format in its scope."""
     return lambda _, scope: scope.outer.get("format", "text") in formats
 
 
-_DELIMITED, _GRID = _of("text"), _of("text", "workbook")
+_DELIMITED, _GRID = _only_in("text"), _only_in("text", "workbook")
 
 
 def _detected(label: str, help: str, **hints: Any) -> Any:
@@ -68,7 +68,7 @@ class ImportOptions(Spec):
     kind = "import_options"
     sheet: str | None = _detected("Sheet", "The sheet of a workbook, or the file in a zip archive.")
     encoding: str | None = _detected(
-        "Encoding", "How the file's bytes stand for letters.", offer=ENCODINGS, when=_of("text", "json")
+        "Encoding", "How the file's bytes stand for letters.", offer=ENCODINGS, when=_only_in("text", "json")
     )
     delimiter: str | None = _detected("Delimiter", "What stands between cells.", offer=DELIMITERS, when=_DELIMITED)
     header_row: int | None = _detected(

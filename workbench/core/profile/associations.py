@@ -145,7 +145,7 @@ def _codes(column: pd.Series) -> np.ndarray | None:
     return np.append(0, np.minimum(ranks, most))[codes]
 
 
-def _spread(squares: np.ndarray, sums: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _squared_deviations(squares: np.ndarray, sums: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The sum of squared deviations, or NaN where rounding is all that is left of it."""
     deviations = squares - sums**2 / rows
     return np.where(deviations > squares * 1e-11, deviations, np.nan)
@@ -154,12 +154,12 @@ def _spread(squares: np.ndarray, sums: np.ndarray, rows: np.ndarray) -> np.ndarr
 def _pearson(left: Coded, right: Coded) -> tuple[np.ndarray, np.ndarray]:
     (x, has_x), (y, has_y) = left.matrices, right.matrices
     rows, sums_x = _sums_where(has_x, has_y), _sums_where(x, has_y)
-    scale_x = np.sqrt(_spread(_sums_where(x * x, has_y), sums_x, rows))
+    scale_x = np.sqrt(_squared_deviations(_sums_where(x * x, has_y), sums_x, rows))
     if left is right:
         sums_y, scale_y = sums_x.T, scale_x.T
     else:
         sums_y = _sums_where(y, has_x).T
-        scale_y = np.sqrt(_spread(_sums_where(y * y, has_x).T, sums_y, rows))
+        scale_y = np.sqrt(_squared_deviations(_sums_where(y * y, has_x).T, sums_y, rows))
     return (x @ y.T - sums_x * sums_y / rows) / (scale_x * scale_y), rows
 
 
@@ -187,7 +187,7 @@ def _ratios(codes: np.ndarray, coded: Coded) -> tuple[np.ndarray, np.ndarray]:
     rows, total = sizes.sum(1), sums.sum(1)
     squares = np.einsum("ij,ij,j->i", values, values, (codes > 0).astype(float))
     explained = np.nansum(sums**2 / sizes, axis=1) - total**2 / rows
-    ratios = np.sqrt(explained.clip(0) / _spread(squares, total, rows))
+    ratios = np.sqrt(explained.clip(0) / _squared_deviations(squares, total, rows))
     return np.where((sizes > 0).sum(1) * 2 > np.maximum(rows, 4), np.nan, ratios), rows
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from workbench.core import spread
 from workbench.core.frames import ColumnType, type_of
 from workbench.core.lazy import np, pa, pc, pd
-from workbench.core.schema import BARS, level_of
+from workbench.core.schema import BARS, level_of, literal_of
 
 TOP = 10
 FEWEST_ROWS = {"std": 2, "skew": 3, "kurtosis": 4}
@@ -101,7 +101,7 @@ def _numbers(column: pd.Series, found: ColumnProfile) -> None:
         )
         found.figures["outliers"] = len(finite) - len(spread.within(finite, *spread.fences(finite)))
         found.whole = bool((values == np.floor(values)).all())
-        _shape(finite, found, lambda value: repr(float(value)).removesuffix(".0"))
+        _shape(finite, found, literal_of)
 
 
 def _moments(ordered: np.ndarray) -> dict[str, float]:

@@ -148,7 +148,9 @@ class Grid(QTableView):
         scrolled, selections = self.horizontalScrollBar().value(), self.findChildren(QItemSelectionModel)
         self.head.columns = [schema.by_name[name] for name in cells.names] if schema else []
         self.head.rows, self.head.sorted_by = schema.rows if schema else 0, None
-        self._side.greatest = max(table.num_rows, *(cells.row_number(row) + 1 for row in _some(cells.rowCount())), 0)
+        self._side.greatest = max(
+            table.num_rows, *(cells.row_number(row) + 1 for row in _first_and_last(cells.rowCount())), 0
+        )
         self.setModel(cells)
         self.cells = cells
         for selection in selections:
@@ -218,8 +220,7 @@ class Grid(QTableView):
         return _inert(value) if isinstance(value, str) else f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
-def _some(rows: int) -> list[int]:
-    """The first rows and the last."""
+def _first_and_last(rows: int) -> list[int]:
     return [*range(min(rows, 20)), *range(rows)[-20:]]
 
 

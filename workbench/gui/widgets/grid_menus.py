@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu
 from workbench.core.analyses.explore import OneColumn
 from workbench.core.analyses.explore.fitting import chart_for
 from workbench.core.catalogues import FEATURE_STEPS, TABLE_STEPS
-from workbench.core.schema import Column
+from workbench.core.schema import Column, literal_of
 from workbench.core.steps.table.filter import Condition, Test
 from workbench.core.words import shorten
 from workbench.gui.widgets.plain import literal, tip
@@ -51,7 +51,7 @@ def fill_cell_menu(menu: QMenu, column: Column, value: Any, text: str, narrow: N
         conditions = [Condition(column=column.name, test=test, values=(text,)) for test in ("in", "not_in")]
     else:
         tests: tuple[Test, ...] = ("eq", "ne", "ge", "le") if column.type in ("number", "date") else ("eq", "ne")
-        exact = repr(value).removesuffix(".0") if isinstance(value, float) else text
+        exact = literal_of(value) if isinstance(value, float) else text
         conditions = [Condition(column=column.name, test=test, value=exact) for test in tests]
     for condition in conditions:
         menu.addAction(literal(f"Show rows where {shorten(condition.caption(), 60)}"), partial(narrow, condition))

@@ -57,7 +57,7 @@ class ReceiptDialog(Dialog):
             for note in items.decisions
         ]
         self.columns = _grid(items.columns)
-        self.columns.clicked.connect(lambda at: self.retyper.choose(table.source.decisions.columns[at.row()].name))
+        self.columns.clicked.connect(lambda at: self.retyper.choose(self._name_in(at.row())))
         undo = label("“Text, as written” undoes every change to a column's cells.", "faint")
         if cards:
             self.tabs.addTab(_tab(scrolled(*cards)), "Decisions")
@@ -71,6 +71,11 @@ class ReceiptDialog(Dialog):
         foot = row((where, 1), button("Close", self.reject))
         self.setLayout(column(label(table.source.summary, "strong"), (self.tabs, 1), foot, margin=12))
         self.resize(820, 520)
+
+    def _name_in(self, line: int) -> str:
+        """From the grid itself, which may have been sorted."""
+        assert self.columns.cells
+        return self.columns.cells.text(line, 0)
 
     def _apply(self, change: Spec) -> None:
         self.accept()

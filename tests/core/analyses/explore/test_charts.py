@@ -115,6 +115,13 @@ def test_means_over_time(period, rule, shared, workspace):
     assert period != "year" or "1907, 1953 and 2020" in finding.summary
 
 
+def test_lines_that_are_left_out_are_mentioned(workspace, table_of):
+    names = tuple("abcdefghijk")
+    table = table_of(pd.DataFrame({name: np.arange(30) + 0.5 for name in ("t", *names)}))
+    _, finding = found(workspace, table, explore.OverTime(time="t", values=names))
+    assert "Only the first 10 columns are drawn." in finding.summary
+
+
 def test_the_fitting_chart(workspace, table):
     fitting = {
         "income": explore.Distribution,

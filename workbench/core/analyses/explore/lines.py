@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from workbench.core.analyses.base import Finding, rows_used
-from workbench.core.analyses.explore.bars import STATISTICS, summed_up
+from workbench.core.analyses.explore.bars import STATISTICS, Statistic, summed_up
 from workbench.core.analyses.explore.chart import MOST_COLOURS, Chart, Plot, measured_of, split_of
 from workbench.core.analyses.explore.choosing import chosen, measures
 from workbench.core.analyses.explore.groups import Cell, Split
@@ -67,9 +67,7 @@ class OverTime(Chart):
     time: str = option("", "Time", offer=columns("date", "number"))
     values: tuple[str, ...] = option((), "Values", offer=columns("number", "boolean"), blank="The number of rows")
     period: Period = option("auto", "For each", offer=PERIODS, when=_has_dates)
-    statistic: Literal["mean", "median", "sum", "min", "max"] = option(
-        "mean", "Summary", offer=STATISTICS, when=lambda values, _: bool(values["values"])
-    )
+    statistic: Statistic = option("mean", "Summary", offer=STATISTICS, when=lambda values, _: bool(values["values"]))
     colour: str = colour_option()
     facet: str = facet_option()
     log_y: bool = option(False, "Log axis")
@@ -95,7 +93,7 @@ class OverTime(Chart):
                 "Colours can tell apart several values or the groups of a column, not both. Use panels for the groups."
             )
         time, split = measured_of(subject, self.time, far_off=self.far_off), split_of(subject, self.facet, self.colour)
-        period = _fitting(time) if self.period == "auto" or not time.scale.dates else self.period
+        period = _fitting_period(time) if self.period == "auto" or not time.scale.dates else self.period
         starts, ends, places = _periods(time, period)
         shape = (*split.shape, len(starts))
         if math.prod(shape) > MOST_POINTS:
@@ -119,8 +117,9 @@ class OverTime(Chart):
         figures = {self.time: [texts[at] for *_, at in filled]} | dict(
             zip(titles, values[:, lines.rows > 0], strict=False)
         )
+        more = f" Only the first {MOST_COLOURS} columns are drawn." if len(self.values) > MOST_COLOURS else ""
         return Finding(
-            _sentence(lines, what if len(names) < 2 else "It") + time.remark,
+            _sentence(lines, what if len(names) < 2 else "It") + more + time.remark,
             rows_used(len(time.ordered), len(frame)),
             Plot(
                 split,
@@ -169,7 +168,7 @@ class OverTime(Chart):
         return Lead(where=(*split.where((panel,)), *(where or scale.dragged(ends))))
 
 
-def _fitting(time: Measured) -> str:
+def _fitting_period(time: Measured) -> str:
     ordered = time.ordered
     if np.count_nonzero(np.diff(ordered)) < FITTING_POINTS * (1 if time.scale.dates else 4):
         return "each"

@@ -98,10 +98,10 @@ class Profile(Analysis):
             y, x = divmod(place, across)
             style: dict[str, Any] = {"va": "baseline", "in_layout": False, "size": 7.5, "color": colours.faint}
             gaps = f" · {percent(column.share_missing, 2)} missing" if column.missing else ""
-            name = _fitted(column.name, int(letters * 0.8))
+            name = _cut_to_fit(column.name, int(letters * 0.8))
             axes.text(x + 0.03, y + line, name, **{**style, "size": 9, "weight": "bold", "color": colours.ink})
-            axes.text(x + 0.03, y + 1.9 * line, _fitted(column.type + gaps, letters + 3), **style)
-            axes.text(x + 0.03, y + 1 - 0.7 * line, _fitted(_range(column), letters + 1), **style)
+            axes.text(x + 0.03, y + 1.9 * line, _cut_to_fit(column.type + gaps, letters + 3), **style)
+            axes.text(x + 0.03, y + 1 - 0.7 * line, _cut_to_fit(_range(column), letters + 1), **style)
             if column.bars:
                 heights, floor = np.array(column.bars) / max(column.bars), y + 1 - 1.5 * line
                 step, room = min(0.86 / len(heights), 0.14), max(1 - 3.75 * line, 0.1)
@@ -113,7 +113,7 @@ class Profile(Analysis):
             canvas.mark(axes, (x, x + 1), (y, y + 1), tip, _opens(chart)(place))
 
 
-def _fitted(text: str, letters: int) -> str:
+def _cut_to_fit(text: str, letters: int) -> str:
     """A Korean letter is about as wide as two Latin ones."""
     wide = sum(letter > "\u2e7f" for letter in text[:letters]) / max(len(text[:letters]), 1)
     return shorten(text, max(int(letters / (1 + 0.7 * wide)), 4))

@@ -93,9 +93,8 @@ class Correlations(Analysis):
         names, values, measures, leads = chart
 
         def part(y: int, x: int) -> shapes.Part:
-            return f"{names[x]} and {names[y + 1]}\n{MEASURES[measures[y + 1][x]]} {values[y + 1, x]:.3f}", leads[
-                y + 1
-            ][x]
+            strength = f"{MEASURES[measures[y + 1][x]]} {values[y + 1, x]:.3f}"
+            return f"{names[x]} and {names[y + 1]}\n{strength}", leads[y + 1][x]
 
         triangle(canvas, names, values, part, MEASURES.get(self.measure, ""))
 

@@ -12,6 +12,7 @@ from workbench.core.figures.canvas import Range
 from workbench.core.frames import require, type_of
 from workbench.core.lazy import np, pd
 from workbench.core.profile.columns import date_text
+from workbench.core.schema import literal_of
 from workbench.core.steps.table.filter import Condition
 from workbench.core.words import count, number
 
@@ -61,7 +62,7 @@ class Scale:
         """As a condition spells it."""
         if self.dates:
             return date_text(round(min(max(value, CALENDAR[0]), CALENDAR[1]) * 86_400_000) * 1000)
-        return repr(float(value)).removesuffix(".0")
+        return literal_of(value)
 
     def rounded(self, value: float, span: float) -> float:
         """To the digits that matter within a span."""

@@ -184,11 +184,11 @@ def _mark_far_off(points: Points, split: Split, canvas: Canvas, axes: Axes, pane
                 for (side, _), at in zip(values, place, strict=True)
             ]
             tip = "\n".join(f"{side.scale.name}: {side.scale.text(value)}" for side, value in values)
-            canvas.mark(axes, reach[0], reach[1], tip, _row(row))
+            canvas.mark(axes, reach[0], reach[1], tip, _lead_to(row))
 
 
-def _row(number: int) -> Lead:
-    return Lead(rows=lambda: [number])
+def _lead_to(row: int) -> Lead:
+    return Lead(rows=lambda: [row])
 
 
 class PairPlot(Analysis):
