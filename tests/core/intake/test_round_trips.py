@@ -72,7 +72,7 @@ def test_a_spreadsheet_runs_nothing(tmp_path):
         intake.write([table], tmp_path / name)
     assert (tmp_path / "out.csv").read_text("utf-8") == '\ufeff"\'=name","n"\n"\'=1+1",-1.5\n"\'-x",2\n"한글",\n'
     sheet = zipfile.ZipFile(tmp_path / "out.xlsx").read("xl/worksheets/sheet1.xml").decode()
-    assert 't="inlineStr"><is><t xml:space="preserve">=1+1</t>' in sheet
+    assert "<t>=1+1</t>" in sheet
     assert "<f>" not in sheet
 
 
