@@ -73,7 +73,9 @@ class Trials(Analysis):
         axes.scatter(places[gains >= floor], scores[gains >= floor], 16, shade, linewidths=0, label="A trial")
         if (below := gains < floor).any():
             marker = "v" if sign > 0 else "^"
-            axes.scatter(places[below], np.full(below.sum(), floor * sign), 22, shade, marker=marker, label="Off the scale")
+            axes.scatter(
+                places[below], np.full(below.sum(), floor * sign), 22, shade, marker=marker, label="Off the scale"
+            )
         axes.step(places, np.fmax.accumulate(gains).clip(floor) * sign, where="post", label="Best so far")
         axes.locator_params(axis="x", integer=True)
         axes.legend(loc="lower right" if sign > 0 else "upper right")
