@@ -1,6 +1,7 @@
 """Parallel at one level: single-threaded fits, side by side. Threads share the table, and die with their worker."""
 
 import os
+import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -34,6 +35,7 @@ def single_threaded() -> Any:
 def threads() -> Iterator[ThreadPoolExecutor]:
     with single_threaded(), warnings.catch_warnings(action="ignore"):
         warnings.showwarning = lambda *_, **__: None  # Threads that each restore the filters let some through.
+        sys.setswitchinterval(0.0003)  # LightGBM comes back to Python after each tree, and would wait 5 ms for it.
         pool = ThreadPoolExecutor(cores(), initializer=single_threaded)
         try:
             yield pool
