@@ -16,7 +16,7 @@ from benchmarks.measure import WORK, WORKBENCH, Timing, timed
 from benchmarks.tables import generated
 
 PACKAGES = {
-    "orange": ["Orange3==3.40.0", "PyQt5", "PyQtWebEngine"],
+    "orange": ["Orange3==3.40.0", "PyQt5==5.15.11", "PyQt5-sip==12.17.0", "PyQtWebEngine"],  # It crashes on later ones.
     "ydata": ["fg-data-profiling"],
     "pycaret": ["pycaret==3.3.2", "six", "setuptools<80"],
 }

@@ -7,11 +7,13 @@ Every method runs on the window's thread. A thread for each worker only moves me
 from __future__ import annotations
 
 import multiprocessing
+import os
 import queue
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
@@ -24,6 +26,7 @@ from workbench.jobs.worker import Done, Failure, kill_descendants, serve
 Lane = Literal["view", "work", "disk"]
 Post = Callable[[Callable[[], None]], None]
 WORKERS = {"view": 1, "work": 2}
+NICENESS = {"view": 7, "work": 12}  # The window comes first, then drawing, then training.
 START_METHOD = "spawn"  # The one that every platform has, and that is safe beside threads.
 PATIENCE = 2.5  # Seconds that a replaced job may run on: starting a new worker takes about as long.
 
@@ -57,6 +60,11 @@ class Worker:
         self.process = context.Process(target=serve, args=(far_end, store, lane), daemon=True)
         self.process.start()
         far_end.close()
+        if hasattr(os, "setpriority"):
+            with suppress(OSError):
+                os.setpriority(
+                    os.PRIO_PROCESS, self.process.pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS.get(lane, 0)
+                )
         self._thread = threading.Thread(target=self._converse, args=(partial(receive, self),), daemon=True)
         self._thread.start()
 

@@ -43,8 +43,6 @@ class Failure:
 
 def serve(pipe: Connection, store: Store, lane: str) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    if lane == "work" and hasattr(os, "nice"):
-        os.nice(5)  # Training yields the cores to the window and to drawing.
     sending = threading.Lock()
 
     def send(message: Any) -> None:
