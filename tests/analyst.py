@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.gui import dialogs, theme
-from workbench.gui.widgets.editors import SeveralChoices
+from workbench.gui.editors.basic import SeveralChoices
 from workbench.gui.window import Window
 from workbench.session.keeper import DISCARD
 

@@ -83,6 +83,9 @@ def test_the_data_page(analyst, frame):
     qtbot.mouseClick(grid.viewport(), LEFT, Qt.KeyboardModifier.ShiftModifier, cell(grid, 1, "comment"))
     qtbot.keyClick(grid, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert QApplication.clipboard().text().splitlines()[0] == f"{frame.joined[0]:%Y-%m-%d}\t'=SUM(A1)"
+    qtbot.mouseClick(grid.viewport(), LEFT, pos=cell(grid, 0, "comment"))
+    qtbot.keyClick(grid, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text() == "'=SUM(A1)"
 
     grid.customContextMenuRequested.emit(cell(grid, 0, "visits"))
     analyst.menu(f"Show rows where visits is at least {frame.visits[0]}")

@@ -10,9 +10,9 @@ from workbench.core.catalogues import ANALYSES
 from workbench.core.lazy import pa
 from workbench.core.words import count
 from workbench.gui import theme
+from workbench.gui.editors.basic import ComboBox
 from workbench.gui.pages.welcome import WelcomePage
 from workbench.gui.widgets.banner import Banner
-from workbench.gui.widgets.editors import ComboBox
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.job_bar import JobBar
 from workbench.gui.widgets.plain import column, frame, label, row

@@ -15,7 +15,7 @@ from workbench.core.scope import Scope
 from workbench.core.spec import Spec
 from workbench.core.table import Table
 from workbench.gui.dialogs import Dialog
-from workbench.gui.widgets.editors import ComboBox
+from workbench.gui.editors.basic import ComboBox
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.notes import Notes

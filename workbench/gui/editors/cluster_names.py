@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit
 from workbench.core.analyses.discover.clusters.clustering import method_settings, naming_key
 from workbench.core.scope import Scope
 from workbench.core.spec import Hint
-from workbench.gui.widgets.editors import Choices, Editor
+from workbench.gui.editors.basic import Choices, Editor
 from workbench.gui.widgets.plain import column, frame
 
 

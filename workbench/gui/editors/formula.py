@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from workbench.core.scope import Scope
 from workbench.core.spec import Hint
 from workbench.core.steps.table.formula_syntax import SIGNATURES, reference
-from workbench.gui.widgets.editors import Choices, ComboBox, Editor
+from workbench.gui.editors.basic import Choices, ComboBox, Editor
 from workbench.gui.widgets.plain import column, frame, label
 
 SIGNS = 'Signs: + - * / ^ % and & to join text. Tests: = != < <= > >= with and, or, not. Text stands in "quotes".'

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 from workbench.core.scope import Scope
 from workbench.core.spec import Hint
 from workbench.core.steps.table.values import Replacement
-from workbench.gui.widgets.editors import Choices, Editor
+from workbench.gui.editors.basic import Choices, Editor
 from workbench.gui.widgets.plain import column, frame, label, row
 
 

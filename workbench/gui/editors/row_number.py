@@ -4,7 +4,7 @@ from typing import Any
 
 from workbench.core.scope import Scope
 from workbench.core.spec import Hint
-from workbench.gui.widgets.editors import Choices, Typed
+from workbench.gui.editors.basic import Choices, Typed
 
 
 class RowNumberEditor(Typed):

@@ -12,7 +12,7 @@ from workbench.core.schema import Column
 from workbench.core.scope import Scope
 from workbench.core.spec import Hint
 from workbench.core.words import count, shorten
-from workbench.gui.widgets.editors import Choices, ComboBox, Editor
+from workbench.gui.editors.basic import Choices, ComboBox, Editor
 from workbench.gui.widgets.plain import button, clear, column, frame, label, row, say
 
 LISTED, STEPS = 16, 200

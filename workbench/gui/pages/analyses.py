@@ -7,8 +7,8 @@ from workbench.core.analyses.base import Analysis
 from workbench.core.catalogues import ANALYSES
 from workbench.core.notes import Action, Note
 from workbench.core.scope import Scope
+from workbench.gui.editors.basic import ComboBox
 from workbench.gui.page import Page
-from workbench.gui.widgets.editors import ComboBox
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.notes import Notes
 from workbench.gui.widgets.plain import button, column, frame, label, options_panel, row, scrolled, tip

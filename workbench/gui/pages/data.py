@@ -20,8 +20,8 @@ from workbench.core.store import read_arrow
 from workbench.core.table import Table
 from workbench.core.words import count, shorten
 from workbench.core.workspace import TableState
+from workbench.gui.editors.basic import ComboBox
 from workbench.gui.page import Page
-from workbench.gui.widgets.editors import ComboBox
 from workbench.gui.widgets.grid import Grid
 from workbench.gui.widgets.grid_menus import fill_cell_menu, fill_column_menu
 from workbench.gui.widgets.plain import button, clear, column, frame, label, row

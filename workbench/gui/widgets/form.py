@@ -17,11 +17,11 @@ from workbench.core.schema import Schema
 from workbench.core.scope import Scope
 from workbench.core.spec import Hint, Spec
 from workbench.core.table import Table
-from workbench.gui.widgets import editors
-from workbench.gui.widgets.editors import Choices, ComboBox, Editor
+from workbench.gui.editors import basic
+from workbench.gui.editors.basic import Choices, ComboBox, Editor
 from workbench.gui.widgets.plain import button, clear, column, frame, label, literal, row, say, tip
 
-PLAIN_EDITORS: dict[str, Callable[[Hint], Editor]] = {"lines": editors.Lines, "file": editors.FileChoice}
+PLAIN_EDITORS: dict[str, Callable[[Hint], Editor]] = {"lines": basic.Lines, "file": basic.FileChoice}
 
 
 class Form(QWidget):
@@ -74,7 +74,7 @@ class Form(QWidget):
         editor = self.editors[name] = editor_for(type(self.spec).model_fields[name].annotation, hint)
         editor.edited.connect(lambda value: self.set(name, value))
         editor.refused.connect(lambda message: say(self._error, message))
-        caption = [] if isinstance(editor, editors.Check) else [label(hint.label, "faint")]
+        caption = [] if isinstance(editor, basic.Check) else [label(hint.label, "faint")]
         self._rows[name] = frame(column(*caption, editor, spacing=2))
         self._rows[name].setToolTip(tip(f"{hint.help} ({name})".strip()))
         peers = [other for other, its in self._hints().items() if its.rare == hint.rare and other in self._rows]
@@ -182,18 +182,18 @@ def editor_for(annotation: Any, hint: Hint) -> Editor:
         if _is_spec(item):
             return Repeated(hint, item)
         if hint.offer is not None:
-            return editors.SeveralChoices(hint)
-        parse = editors.parser(item)
-        return editors.Typed(hint, lambda text: tuple(parse(part.strip()) for part in text.split(",") if part.strip()))
+            return basic.SeveralChoices(hint)
+        parse = basic.parser(item)
+        return basic.Typed(hint, lambda text: tuple(parse(part.strip()) for part in text.split(",") if part.strip()))
     if _is_spec(wanted):
         return Nested(hint)
     if hint.offer is not None:
-        return editors.Choice(hint, None if optional else "")
+        return basic.Choice(hint, None if optional else "")
     if wanted is bool:
-        return editors.Check(hint)
+        return basic.Check(hint)
     if hint.editor == "slider":
-        return editors.Slider(hint, editors.parser(wanted, optional), whole=wanted is int)
-    return editors.Typed(hint, editors.parser(wanted, optional))
+        return basic.Slider(hint, basic.parser(wanted, optional), whole=wanted is int)
+    return basic.Typed(hint, basic.parser(wanted, optional))
 
 
 def _is_spec(annotation: Any) -> bool:

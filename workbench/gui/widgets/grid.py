@@ -207,7 +207,7 @@ class Grid(QTableView):
         text = io.StringIO()
         csv.writer(text, "excel-tab", lineterminator="\n").writerows(lines)
         alone = len(lines) == len(columns) == 1
-        QApplication.clipboard().setText(cells.text(rows[0], columns[0]) if alone else text.getvalue()[:-1])
+        QApplication.clipboard().setText(lines[0][0] if alone else text.getvalue()[:-1])
         if len(rows) > most:
             message = f"Only the first {count(most, 'row')} were copied. Save the table to get them all."
             QToolTip.showText(self.mapToGlobal(self.rect().center()), message, self)

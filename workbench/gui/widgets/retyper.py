@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.intake.source import TYPES, ImportOptions, Source
-from workbench.gui.widgets.editors import ComboBox
+from workbench.gui.editors.basic import ComboBox
 from workbench.gui.widgets.plain import label, row, tip
 
 

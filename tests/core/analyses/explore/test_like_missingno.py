@@ -3,9 +3,11 @@
 import missingno
 import numpy as np
 import pandas as pd
+import pytest
 from matplotlib.figure import Figure
 
-from workbench.core.analyses.explore import MissingValues
+from tests.tables import awkward
+from workbench.core.analyses.explore import MissingnoChart, MissingValues
 from workbench.core.analyses.subject import View
 from workbench.core.figures import render
 from workbench.core.figures.picture import Look
@@ -36,3 +38,10 @@ def test_the_matrix_the_bars_and_the_heatmap(workspace, table_of):
     _, names, values = ours("heatmap")[0].chart
     drawn = theirs(missingno.heatmap).collections[0].get_array()
     assert np.ma.allclose(pd.DataFrame(values, names, names).loc[list("abcd"), list("abcd")].to_numpy(), drawn)
+
+
+@pytest.mark.parametrize("style", ["matrix", "bar", "heatmap"])
+def test_missingno_itself_draws_odd_names(workspace, table_of, style):
+    view = View(analysis=MissingnoChart(style=style), table=table_of(awkward()["odd names"].mask(np.eye(40, 9) > 0)))
+    with render.drawn(view.drawing(view.finding(workspace)), Look()) as canvas:
+        assert {"나이", "a_$_b_$"} <= {label.get_text() for label in canvas.figure.axes[0].get_xticklabels()}

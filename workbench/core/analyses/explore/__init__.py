@@ -2,6 +2,7 @@
 
 from workbench.core.analyses.base import Analysis
 from workbench.core.analyses.explore.bars import Counts, CrossTable, SummaryBars
+from workbench.core.analyses.explore.classic import MissingnoChart, SeabornChart
 from workbench.core.analyses.explore.column import OneColumn
 from workbench.core.analyses.explore.distribution import Boxes, Distribution
 from workbench.core.analyses.explore.fitting import QuickChart
@@ -18,4 +19,5 @@ EXPLORE: tuple[type[Analysis], ...] = (
     *(MissingValues, GapPatterns, GapRelations),
     *(Correlations, StrongestPairs, WithTarget),
     *(QuickChart, Distribution, Boxes, Counts, SummaryBars, Scatter, OverTime, CrossTable, PairPlot),
+    *(MissingnoChart, SeabornChart),
 )

@@ -16,8 +16,8 @@ from workbench.core.evaluation.scoring.metrics import Scores
 from workbench.core.evaluation.scoring.sealed import after_opening, sealed_scores
 from workbench.core.notes import Action, Note
 from workbench.core.words import count, number
+from workbench.gui.editors.basic import ComboBox
 from workbench.gui.pages.model.table import BoardTable
-from workbench.gui.widgets.editors import ComboBox
 from workbench.gui.widgets.notes import Notes
 from workbench.gui.widgets.plain import button, column, frame, label, row, say
 from workbench.gui.widgets.view_pane import ViewPane

@@ -19,11 +19,11 @@ from workbench.core.steps.base import Effect, FeatureStep, Step, TableStep
 from workbench.core.steps.feature import FitOnAllRows
 from workbench.core.table import Table
 from workbench.core.workspace import Workspace
+from workbench.gui.editors.basic import ComboBox
 from workbench.gui.page import Page
 from workbench.gui.pages.prepare.draft import Draft
 from workbench.gui.pages.prepare.result import Result
 from workbench.gui.pages.prepare.step_list import Line, StepList
-from workbench.gui.widgets.editors import ComboBox
 from workbench.gui.widgets.form import new_spec
 from workbench.gui.widgets.plain import column, frame, label, row, tip
 from workbench.session import Session
