@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 from workbench import __version__
 
-LIBRARIES = ("pandas", "numpy", "scipy", "pyarrow", "scikit-learn", "lightgbm", "imbalanced-learn", "statsmodels")
+LIBRARIES = ("pandas", "numpy", "scipy", "pyarrow", "scikit-learn", "lightgbm", "statsmodels")
 
 
 @cache
