@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from workbench.core.analyses.base import Analysis, Finding, rows_used
 from workbench.core.analyses.explore.choosing import chosen, measures
@@ -50,10 +50,10 @@ class MissingnoChart(Analysis):
         from matplotlib.colors import to_rgb
 
         ink = to_rgb(canvas.colours.nth(0))
-        options = {"matrix": {"sparkline": False, "color": ink}, "bar": {"color": ink}, "heatmap": {}}[self.style]
+        options: dict[str, Any] = {"matrix": {"sparkline": False, "color": ink}, "bar": {"color": ink}, "heatmap": {}}
         gaps = pd.DataFrame(np.where(chart.isna(), np.nan, 0), columns=[shorten(name, 18) for name in chart.columns])
         with warnings.catch_warnings(action="ignore"):
-            getattr(missingno, self.style)(gaps, ax=canvas.axes(), fontsize=9, **options)
+            getattr(missingno, self.style)(gaps, ax=canvas.axes(), fontsize=9, **options[self.style])
         for axes in canvas.figure.axes:
             axes.set_navigate(False)
 
