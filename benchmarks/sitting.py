@@ -46,6 +46,11 @@ class Sitting:
         self.until(lambda: window.stack.count() > len(PAGES))
         self.start = Lap("From the first window until it takes commands", usable, self._stall, self.memory.peak)
         self.session = window.session
+        from workbench.gui.widgets.view_pane import ViewPane
+
+        self._arrivals: list[float] = []
+        for pane in window.findChildren(ViewPane):
+            pane.arrived.connect(lambda pane=pane: pane.shown and self._arrivals.append(time.perf_counter()))
         self.session.failed.connect(lambda failure: setattr(self, "_said", failure.message))
 
     def _beat(self) -> None:
@@ -67,7 +72,7 @@ class Sitting:
     def lap(self, name: str, action: Callable[[], object], patience: float = 600) -> Lap:
         """Do something, and wait until all that it set off has ended."""
         self.memory.peak = self.memory.now()
-        self._stall, self._said = 0.0, ""
+        self._stall, self._said, self._arrivals = 0.0, "", []
         started = self._tick = time.perf_counter()
         action()
         busy = time.perf_counter()
@@ -83,6 +88,8 @@ class Sitting:
             return now - busy > QUIET
 
         self.until(finished)
+        if self._arrivals and not self._said and self._arrivals[0] < busy - 0.05:
+            self._said = f"First shown after {self._arrivals[0] - started:.2f} s"
         return Lap(name, busy - started, self._stall, self.memory.peak, self._said)
 
 

@@ -54,7 +54,8 @@ class Ridge(Model):
         return "distance" if self.tame else "linear"
 
     def row_cost(self, setting: Setting) -> float:
-        return super().row_cost(setting) * _solving_cost(setting)
+        searching = 6 if setting.classes and self.alpha is None else 1  # It is fitted many times over.
+        return super().row_cost(setting) * _solving_cost(setting) * searching
 
     def mix(self) -> dict[str, Any]:
         """What logistic regression needs to take this penalty."""
@@ -82,6 +83,9 @@ class Lasso(Ridge):
 
     def share(self) -> float:
         return 1.0
+
+    def row_cost(self, setting: Setting) -> float:
+        return super().row_cost(setting) * (4 if setting.classes else 1)  # Its solver for classes is a slow one.
 
     def mix(self) -> dict[str, Any]:
         return {"l1_ratio": self.share(), "solver": "saga", "tol": 0.003, "random_state": 0}

@@ -61,7 +61,7 @@ class NearestRows(RowView):
             f"For {asked.name}, {name} answers {said}, from {count(len(positions), 'neighbour')}. "
             f"The nearest is {number(distances[0], 6)} away, in the units of the prepared columns."
         )
-        table = trained.frame.loc[problem.X.index[positions], [plan.target, *plan.columns]]
+        table = trained.frame.loc[problem.X.index[positions], [plan.target, *plan.columns]].copy()
         table.insert(0, unused("Distance", table.columns), distances)
         names = plotted_columns(subject, self.x, self.y, model=name)
         drawn = np.append(positions, some_of(problem.unsealed, DOTS))

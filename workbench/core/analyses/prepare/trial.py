@@ -23,7 +23,7 @@ from workbench.core.table import Table
 from workbench.core.words import quoted
 from workbench.core.workspace import Workspace
 
-TRIED_ROWS, TRIED_CELLS = 25_000, 4_000_000
+WHOLE_ROWS, TRIED_ROWS, TRIED_CELLS = 25_000, 8000, 4_000_000
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,8 @@ def trials(workspace: Workspace, table: Table, plan: FitOnAllRows) -> Iterator[T
         purpose = plan.purpose(frame)
     except Refusal as refusal:
         trouble = str(refusal)
-    some = sample(frame, max(500, min(TRIED_ROWS, TRIED_CELLS // max(frame.shape[1], 1))))
+    rows = WHOLE_ROWS if len(frame) <= WHOLE_ROWS else TRIED_ROWS
+    some = sample(frame, max(500, min(rows, TRIED_CELLS // max(frame.shape[1], 1))))
     trial = Trial(*inputs_and_target(some, plan.aside, plan.target, purpose.task))
     yield trial
     for place, step in enumerate(plan.features):
