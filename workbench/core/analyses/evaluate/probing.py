@@ -11,7 +11,7 @@ from workbench.core.analyses.subject import Subject
 from workbench.core.differences import measures
 from workbench.core.errors import Refusal
 from workbench.core.evaluation.trained import Trained
-from workbench.core.frames import sample, type_of
+from workbench.core.frames import sample, sampled_places, type_of
 from workbench.core.lazy import np, pd
 from workbench.core.models.base import Model
 from workbench.core.parallel import each
@@ -27,9 +27,7 @@ MOST_LEVELS, BATCH_ROWS, BATCH_CELLS = 12, 10_000, 4_000_000
 
 
 def some_of(positions: np.ndarray, most: int, seed: int = 0) -> np.ndarray:
-    if len(positions) <= most:
-        return positions
-    return np.sort(np.random.default_rng(seed).choice(positions, most, replace=False))
+    return positions if len(positions) <= most else np.sort(positions[sampled_places(len(positions), most, seed)])
 
 
 def folds_by_use(trained: Trained) -> list[int]:
