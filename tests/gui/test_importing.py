@@ -1,5 +1,7 @@
 """Bringing tables in through the window: samples, the receipt, the import dialog and the clipboard."""
 
+import numpy as np
+from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QPushButton
 
@@ -14,6 +16,15 @@ def shown(analyst):
     return {
         name: [cells.value(row, at) for row in range(min(cells.rowCount(), 50))] for at, name in enumerate(cells.names)
     }
+
+
+def test_a_picture_opens_on_its_segments(analyst, tmp_path):
+    Image.fromarray(np.random.default_rng(0).integers(256, size=(20, 30, 3), dtype="uint8")).save(tmp_path / "꽃.jpg")
+    analyst.open(tmp_path / "꽃.jpg")
+    assert analyst.page.pane.shown.summary == "Every pixel takes the nearest of 5 colours."
+    analyst.click("Add to the table")
+    schema = analyst.session.state().schema
+    assert (schema.rows, schema.by_name["Colour"].distinct) == (600, 5)
 
 
 def test_samples_the_receipt_and_the_dialog(analyst, tmp_path):

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.files import RESOURCES
+from workbench.core.intake.pixels import PICTURE_ENDINGS
 from workbench.core.outputs import TABLE_FORMATS, Output
 from workbench.gui import dialogs
 from workbench.gui.focus import finish_typing
@@ -30,7 +31,8 @@ class Files:
         session.used.connect(self._note)
 
     def choose(self) -> None:
-        if path := dialogs.ask_to_open(self.window, "Open", f"Tables and projects ({TABLES} *{SUFFIX});;All files (*)"):
+        kinds = f"Tables and projects ({TABLES} *{SUFFIX});;Pictures (*{' *'.join(PICTURE_ENDINGS)});;All files (*)"
+        if path := dialogs.ask_to_open(self.window, "Open", kinds):
             self.session.open(path)
 
     def offer_recovery(self, banner: Banner) -> None:

@@ -94,7 +94,7 @@ class ImportDialog(Dialog):
         self._sheet_row.setVisible(len(decided.sheets) > 1)
         self._other_row.setVisible(decided.format == "text")
         self._other.setText("" if self.options.delimiter in DELIMITERS else self.options.delimiter or "")
-        self._text.setVisible(decided.format != "parquet")
+        self._text.setVisible(not decided.typed)
         if seen.raw != self.raw.toPlainText():
             self.raw.setPlainText(seen.raw)
         refused = [Note(topic="refusal", message=seen.refusal, actions=seen.actions)] if seen.refusal else []

@@ -28,6 +28,12 @@ def cells(frames):
     return to_arrow(pd.concat(frames), rows=False).to_pydict()
 
 
+def test_blank_rows_are_kept_to_the_end_when_asked(like):
+    new = "code;day;amount;ok\n007;25/12/2023;1;true\n;;;\n012;26/12/2023;2;true\n;;;\n"
+    assert cells(like(new, keep_blank_rows=True))["amount"] == [1, None, 2, None]
+    assert cells(like(new))["amount"] == [1, 2]
+
+
 def test_the_training_conventions_settle_a_few_rows(like):
     new = "Export\n\nAMOUNT\tDay\tcode\tnote\n1.250\t01/02/2024\t12\t1.50 \n-999\tn/a\t7\tNA\n"
     assert cells(like(new.encode("utf-16"))) == {
@@ -39,7 +45,7 @@ def test_the_training_conventions_settle_a_few_rows(like):
 
 
 def test_blank_columns_keep_their_types(like):
-    (frame,) = like("code,day,amount,ok,id\n,,,,1\n")
+    (frame,) = like("code,day,amount,ok,id\n,,,,1\n", TRAINING + "007;27/12/2023;3;true\n")
     assert [type_of(frame[name]) for name in frame] == ["category", "date", "number", "boolean", "text"]
 
 

@@ -1,5 +1,6 @@
 """What the cells of a column become."""
 
+import random
 from datetime import datetime
 
 import pytest
@@ -121,7 +122,7 @@ def test_the_last_row_can_settle_the_order(column):
 
 def test_a_column_has_one_order(column):
     found = column(["13/02/2024", "02/13/2024"])
-    assert found.types["x"] == "category"
+    assert found.types["x"] == "text"
     assert "stray_cells" in found.notes
 
 
@@ -166,3 +167,38 @@ def test_a_long_sentinel_is_named_as_the_file_has_it(column):
 
 def test_more_words_for_missing(column):
     assert column(["3", "tbd", "5"], missing=("tbd",)).cells["x"] == [3, None, 5]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["3. März 2024", "3 mars 2024", "03-mrt-2024", "3 de marzo de 2024", "3 de março de 2024", "3 Mrz. 24"],
+)
+def test_months_are_named_in_other_languages_too(column, cell):
+    found = column([cell, "1er déc. 2023", "5 May 2024"])
+    assert found.cells["x"] == [datetime(2024, 3, 3), datetime(2023, 12, 1), datetime(2024, 5, 5)]
+
+
+def drawn_words(rows):
+    rng = random.Random(rows)
+
+    def word():
+        return "".join(rng.choices("abcdefghijklmnop", k=6))
+
+    towns = [word().title() for _ in range(900)]
+    makers = {
+        "plan": lambda: rng.choice(["basic", "plus", "기업용"]),
+        "town": lambda: rng.choice(towns),
+        "customer": lambda: f"C-{rng.randrange(10**9):09}",
+        "account": lambda: f"0{rng.randrange(10**9)}",
+        "mail": lambda: f"{word()}@{word()}.example",
+        "name": lambda: f"{word()} {word()}".title(),
+        "remark": lambda: " ".join(word() for _ in range(9)),
+        "amount": lambda: f"{rng.random() * 100:.2f}",
+        "day": lambda: f"2024. {rng.randint(1, 12)}. {rng.randint(1, 28)}.",
+    }
+    return "\n".join([",".join(makers), *(",".join(make() for make in makers.values()) for _ in range(rows))])
+
+
+@pytest.mark.parametrize("rows", [5, 18, 60, 1000, 20_000])
+def test_types_do_not_depend_on_the_number_of_rows(read, rows):
+    assert list(read(drawn_words(rows)).types.values()) == [*["category"] * 2, *["text"] * 5, "number", "date"]

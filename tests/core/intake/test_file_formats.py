@@ -8,6 +8,7 @@ import gzip
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
@@ -63,6 +64,7 @@ FORMATS = {
     "bzip2": bz2.compress(PLAIN),
     "zip": zipped({"__MACOSX/._t.csv": "\0", "t.csv": PLAIN}),
     "xlsx": workbook({"S": [["a", "b"], [1, "x"], [2, "y"]]}),
+    "xls": Path(__file__).with_name("saved.xls").read_bytes(),  # As LibreOffice Calc saves PLAIN.
     "ods": ods(),
     "parquet": parquet(CELLS),
     "json": b'{"a": 1, "b": "x"}\n\n{"b": "y", "a": 2}\n',

@@ -14,7 +14,7 @@ from workbench.core.intake.cells import Cells, joined
 from workbench.core.intake.columns import Typed, convert, present, type_column
 from workbench.core.intake.conventions import Conventions
 from workbench.core.intake.foot import LAST_ROWS, TOTAL, find_foot
-from workbench.core.intake.gather import keeps_blank_rows, repeats_header
+from workbench.core.intake.gather import keeps_blank_rows, may_have_foot, repeats_header
 from workbench.core.intake.looks import CURRENCIES
 from workbench.core.intake.opening import Opened, loosely
 from workbench.core.intake.reader import example, named_columns
@@ -43,9 +43,9 @@ def read_like(path: Path, source: Source, options: ImportOptions) -> Iterator[pd
 
 def _open(path: Path, source: Source, options: ImportOptions) -> Opened:
     decided = source.decisions
-    options = options.but(layout=options.layout or ("baskets" if decided.baskets else "table"))
+    options = options.but(layout=options.layout or ("baskets" if decided.baskets else source.options.layout or "table"))
     opened = Opened(path, options, known=decided.types)
-    unnamed = not decided.header_row and decided.format != "parquet"
+    unnamed = not decided.header_row and not decided.typed
     if unnamed and options.header_row is None and opened.header.doubtful:
         return Opened(path, options.but(header_row=0))
     return opened
@@ -72,10 +72,10 @@ def _rows(opened: Opened, source: Source) -> Iterator[Cells]:
 
 def _foot_rows(opened: Opened, source: Source, cells: Cells) -> int:
     """Only a row that says that it is a total or a note is left out: a few rows may add up by chance."""
-    if opened.options.footer_rows is not None or opened.decided.format in ("json", "parquet") or opened.decided.baskets:
+    if opened.options.footer_rows is not None or not may_have_foot(opened):
         return opened.options.footer_rows or 0
     if keeps_blank_rows(opened):
-        return int(empty_rows(cells.columns, len(cells))[::-1].argmin())
+        return 0 if opened.options.keep_blank_rows else int(empty_rows(cells.columns, len(cells))[::-1].argmin())
     rows = len(find_foot(cells, sums=False).reasons)
     first = cells[len(cells) - rows :].rows()[0] if rows else []
     # Where the training file had no foot, "Total" might be a name, unless it stands for a number or a date.

@@ -24,6 +24,7 @@ DATED_NAME = re.compile(
     re.IGNORECASE,
 )
 MACHINE_MISSING = r"^(?:NaN|nan|NULL|#N/A|\\N)$"  # No one's answer, even in a column that holds nothing else.
+NAME_OR_ID = r"\pL\S* +\S*\pL|\d{3}|\S[@/]\S+\.|[^ ]{25}"  # Several words, a serial number, an address or a hash.
 STORED_TYPES: dict[pa.DataType, ColumnType] = {pa.bool_(): "boolean", pa.timestamp("us"): "date"}
 FEW_LEVELS = 20
 STRAY_SHARE = 0.1
@@ -100,7 +101,7 @@ def type_column(cells: pa.ChunkedArray, name: str, wanted: Wanted | None = None)
 def stored_text(cells: pa.ChunkedArray) -> Typed:
     """Text from a file that has types of its own: it stays as it is."""
     distinct, places = values.each_distinct(cells)
-    if _repeats(distinct, len(cells) - cells.null_count):
+    if _are_labels(distinct, len(cells) - cells.null_count):
         return Typed(Reading(type="category", verbatim=True), values.sorted_levels(distinct).take(places))
     return Typed(Reading(type="text", verbatim=True), cells)
 
@@ -278,12 +279,16 @@ def _words(distinct: pa.Array, given: pa.Array, places: pa.ChunkedArray) -> Type
     text = values.text_values(distinct)
     if text.null_count == len(text) or (len(words) == 0 and _all(text.drop_null(), MACHINE_MISSING)):
         return Typed(Reading(type="number"), pa.chunked_array([pa.nulls(len(places), pa.float64())]))
-    if _repeats(pc.unique(text).drop_null(), len(places) - places.null_count):
+    if _are_labels(pc.unique(text).drop_null(), len(places) - places.null_count):
         return _for_all_rows(Reading(type="category"), distinct, values.sorted_levels(text), places)
     return _for_all_rows(Reading(type="text"), distinct, text, places)
 
 
-def _repeats(levels: pa.Array, rows: int) -> bool:
-    """Labels repeat, and sentences are text even where they do."""
-    prose = (pc.mean(pc.count_substring(levels[: PROBE * 5], " ")).as_py() or 0) >= 5
-    return len(levels) <= (min(50, rows // 2) if prose else max(FEW_LEVELS, rows // 2))
+def _are_labels(levels: pa.Array, rows: int) -> bool:
+    """Few rows cannot show that values repeat, so their look settles what it can: the same at any size."""
+    some = levels.take(np.arange(0, len(levels), len(levels) // (PROBE * 5) + 1))
+    if (pc.mean(pc.count_substring(some, " ")).as_py() or 0) >= 5:
+        return len(levels) <= min(50, rows // 2)
+    if _count(pc.match_substring_regex(some, NAME_OR_ID)) * 2 <= len(some):
+        return True
+    return len(levels) <= max(min(FEW_LEVELS, rows - 1), rows // 2)

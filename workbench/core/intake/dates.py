@@ -11,6 +11,21 @@ MONTH_NAME = (
     "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
+# German, French, Spanish, Portuguese, Italian and Dutch, where they differ from English.
+OTHER_MONTH_NAMES = (
+    "januari?|jän(?:ner)?|janv(?:ier)?|ene(?:ro)?|janeiro|gen(?:naio)?",
+    "februari?|f[eé]v(?:r|rier|ereiro)?|febrero|febbraio",
+    "mär(?:z)?|mrz|mars|mar[zç]o|maart|mrt",
+    "avr(?:il)?|abr(?:il)?|aprile",
+    "mai|ma[yi]o|mag(?:gio)?|mei",
+    "junio?|juin|junho|giu(?:gno)?",
+    "julio?|juil(?:let)?|julho|lug(?:lio)?",
+    "ao[uû]t|ago(?:sto)?|augustus",
+    "septembre|septiembre|set(?:embro|tembre)?",
+    "okt(?:ober)?|oct[ou]bre|out(?:ubro)?|ott(?:obre)?",
+    "novembr[eo]|noviembre",
+    "dez(?:ember|embro)?|d[eé]c(?:embre)?|dic(?:iembre|embre)?",
+)
 DATE_GAP = r"(?:st|nd|rd|th)?(?:[-/ ]|[.,년월年月] ?)"
 DATE_PATTERN = (
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -34,6 +49,8 @@ def date_parts(cells: pa.Array) -> dict[str, np.ndarray]:
         for compact, spread in COMPACT_DATES.items():
             text = pc.replace_substring_regex(text, compact, spread)
     found = pc.extract_regex(text, DATE_PATTERN)
+    if pc.any(pc.match_substring_regex(text.filter(found.is_null()), "|".join(OTHER_MONTH_NAMES))).as_py():
+        found = pc.extract_regex(with_english_months(text), DATE_PATTERN)
     fields = {field.name: cell.fill_null("") for field, cell in zip(found.type, found.flatten(), strict=True)}
 
     def number(field: pa.Array) -> np.ndarray:
@@ -57,6 +74,13 @@ def date_parts(cells: pa.Array) -> dict[str, np.ndarray]:
     parts["zone"] = np.where(among("zone", "kst", "jst"), 540, offset)
     parts["zoned"] = ~(among("zone", "") & among("east", ""))
     return parts
+
+
+def with_english_months(text: pa.Array) -> pa.Array:
+    text = pc.replace_substring_regex(text, r"(?:^(1)er| de) ", r"\1 ")
+    for name, others in zip(MONTH_NAMES, OTHER_MONTH_NAMES, strict=True):
+        text = pc.replace_substring_regex(text, rf"(^|[-/. ])(?:{others})\.?([-/ ])", rf"\1{name}\2")
+    return text
 
 
 def dates_from(parts: dict[str, np.ndarray], order: str, zone: int) -> pa.Array:

@@ -34,7 +34,11 @@ class Gathered:
 def keeps_blank_rows(opened: Opened) -> bool:
     """In a table of one column, a blank row is a missing value."""
     one_column = opened.decided.delimiter == "none" or len(opened.names) == 1
-    return opened.options.keep_blank_rows or one_column or opened.decided.format == "parquet"
+    return opened.options.keep_blank_rows or one_column or opened.decided.typed
+
+
+def may_have_foot(opened: Opened) -> bool:
+    return opened.decided.format in ("text", "workbook") and not opened.decided.baskets
 
 
 def repeats_header(opened: Opened, cells: Cells) -> np.ndarray:
@@ -121,7 +125,7 @@ def _first_rows(opened: Opened, cells: Cells) -> pa.Table:
 
 def _without_blank_end(opened: Opened, parts: list[Cells], receipt: Receipt) -> Cells:
     cells = joined(parts) if parts else Cells([], np.arange(0))
-    if keeps_blank_rows(opened) and opened.decided.format != "parquet" and not opened.options.keep_blank_rows:
+    if keeps_blank_rows(opened) and not opened.decided.typed and not opened.options.keep_blank_rows:
         end = int(np.flatnonzero(~empty_rows(cells.columns, len(cells))).max(initial=-1)) + 1
         receipt.skip(why.BLANK, cells.numbers[end:])
         cells = cells[:end]
@@ -137,4 +141,4 @@ def _foot(opened: Opened, cells: Cells, whole: bool) -> Foot:
         raise Unreadable(f"“{opened.path.name}” has no rows left once {rows:,} are skipped at its foot.", {})
     if rows is not None:
         return Foot((why.NOTE,) * rows)
-    return Foot() if opened.decided.baskets or opened.decided.format in ("json", "parquet") else find_foot(cells, whole)
+    return find_foot(cells, whole) if may_have_foot(opened) else Foot()

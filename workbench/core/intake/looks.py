@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import Literal
 
+from workbench.core.intake.dates import MONTH_NAME, OTHER_MONTH_NAMES
+
 Look = Literal["blank", "number", "date", "word"]
 
 # These mean a missing value only where they stand among numbers or dates.
@@ -42,9 +44,10 @@ _NUMBER = re.compile(
     rf"[-+−(]? ?(?:{UNIT})? ?[-(]?(?:\d+(?:[.,' \xa0\u202f]\d{{3}})*(?:[.,]\d*)?|[.,]\d+|[iI]nf)"
     rf"(?:[eE][-+]?\d+)? ?(?:{UNIT})?[)-]?"
 )
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTH = f"(?:{MONTH_NAME}|{'|'.join(OTHER_MONTH_NAMES)})"
 _DATE = re.compile(
-    rf"(?:\d{{1,4}}[-/.년年] ?\d\d?[-/.월月] ?\d{{1,4}}[.일日]?|\d\d?[- ]?{_MONTH}[- ]?\d{{2,4}}|\d{{8}}(?=t)"
+    rf"(?:\d{{1,4}}[-/.년年] ?\d\d?[-/.월月] ?\d{{1,4}}[.일日]?|\d{{8}}(?=t)"
+    rf"|\d\d?\.?(?:[- ]| de )?{_MONTH}\.?(?:[- ]| de )?\d{{2,4}}"
     rf"|{_MONTH}\.? (?:\d\d?,? )?\d{{4}}|\d{{4}}[-/]\d\d|\d{{4}}년 ?\d\d?월)(?:[t ,]+(?:오[전후] )?\d[\d:.+\- apmz]*)?",
     re.IGNORECASE,
 )

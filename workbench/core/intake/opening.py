@@ -17,8 +17,9 @@ from workbench.core.intake.formats import identify
 from workbench.core.intake.header import Header, Row, find_header, names_in
 from workbench.core.intake.limits import check_columns
 from workbench.core.intake.looks import extent, filled
+from workbench.core.intake.pixels import pixel_tables
 from workbench.core.intake.rows import flat_record, json_rows, sheet_rows, text_file
-from workbench.core.intake.source import ImportOptions, Unreadable
+from workbench.core.intake.source import Decisions, ImportOptions, Unreadable
 from workbench.core.intake.text import Text
 from workbench.core.intake.values import empty_rows
 from workbench.core.words import shorten
@@ -36,7 +37,7 @@ class Opened:
 
     def __init__(self, path: Path, options: ImportOptions, known: Collection[str] = ()) -> None:
         self.path, self.options = path, options
-        self.decided = identify(path, options.sheet)
+        self.decided = Decisions(format="picture") if options.layout == "pixels" else identify(path, options.sheet)
         self.text = Text(path, self.decided.sheet, options.encoding)
         self.head: list[Row] = []
         self.lines: list[str] = []  # The first, as the file has them.
@@ -48,7 +49,7 @@ class Opened:
         self._splitter: Splitter | None = None
         self._rows = 0  # In the whole file, where that is known.
         self._read = 0
-        starts = {"parquet": self._parquet, "workbook": self._workbook, "text": self._text}
+        starts = {"parquet": self._parquet, "picture": self._picture, "workbook": self._workbook, "text": self._text}
         self._batches: Callable[[], Iterator[Cells]] = starts[self.decided.format]()
 
     @property
@@ -81,6 +82,11 @@ class Opened:
                 yield cells_of(table.columns, self._read + 1)
 
         return batches
+
+    def _picture(self) -> Callable[[], Iterator[Cells]]:
+        (table,) = pixel_tables(str(self.path))
+        self.names, self._rows, self.header = table.column_names, table.num_rows, Header(0, 0)
+        return lambda: iter([cells_of(table.columns, 1)])
 
     def _workbook(self) -> Callable[[], Iterator[Cells]]:
         from python_calamine import CalamineError

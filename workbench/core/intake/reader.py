@@ -42,7 +42,7 @@ def read_opened(opened: Opened, preview: bool = False) -> Intake:
     options, receipt, doubts = opened.options, Receipt(), Doubts(opened.options)
     gathered = gather(opened, receipt, preview)
     decided = opened.decided.but(
-        encoding="" if opened.decided.format in ("workbook", "parquet") else opened.text.encoding or "utf-8",
+        encoding=opened.text.encoding or "utf-8" if opened.decided.format in ("text", "json") else "",
         header_row=opened.header.start + 1 if opened.header.rows else 0,
         first_row=opened.first_row,
         foot_rows=len(gathered.foot.reasons),
@@ -125,7 +125,7 @@ class _Typist:
         if wanted:
             self.cells[name] = self.cells[name].cast(pa.string())
         cells = self._given(name)
-        if self.opened.decided.format == "parquet" and cells.type == pa.string() and not wanted:
+        if self.opened.decided.typed and cells.type == pa.string() and not wanted:
             return self._finish(name, stored_text(cells))
         typed = type_column(cells, name, wanted)
         if self.opened.decided.format != "text" and typed.reading.type in ("text", "category") and typed.rewritten:

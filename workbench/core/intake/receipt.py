@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.core.intake.columns import Typed
+from workbench.core.intake.pixels import LONGEST_SIDE
 from workbench.core.intake.source import DELIMITERS, Decisions, encoding_name
 from workbench.core.store import Bundle
 from workbench.core.words import count
@@ -78,7 +79,7 @@ class Receipt:
         names = decided.first_row - decided.header_row
         if decided.baskets:
             parts.append("one basket a line")
-        elif decided.format != "parquet" and (not decided.header_row or names > 1):
+        elif not decided.typed and (not decided.header_row or names > 1):
             parts.append(f"{names} header rows" if decided.header_row else "no header")
         if skipped := [count(self.skipped[why], noun) for why, noun in SKIPPED.items() if self.skipped[why]]:
             parts.append("skipped " + " and ".join(filter(None, [", ".join(skipped[:-1]), skipped[-1]])))
@@ -103,6 +104,8 @@ def _format(decided: Decisions) -> list[str]:
     sheet = [f"“{decided.sheet}”, one of {len(decided.sheets)}"] if len(decided.sheets) > 1 else []
     if decided.format == "parquet":
         return ["Parquet"]
+    if decided.format == "picture":
+        return [f"A picture with a row for each pixel, at most {LONGEST_SIDE} pixels a side"]
     if decided.format == "workbook":
         return [f"Sheet {sheet[0]}" if sheet else "Workbook"]
     parts = [*sheet, encoding_name(decided.encoding)]

@@ -12,6 +12,7 @@ import pyarrow as pa
 from workbench.core.calls import Call, Name, call
 from workbench.core.frames import to_frame
 from workbench.core.intake.columns import conversion
+from workbench.core.intake.pixels import pixel_tables
 from workbench.core.intake.rows import columns_of_rows, json_rows, sheet_rows, text_rows
 from workbench.core.intake.source import Reading, Source
 from workbench.core.intake.values import blanking, each_distinct, empty_rows, without_sentinel
@@ -68,11 +69,12 @@ def read_plain_table(path: str, types: dict[str, str], encoding: str, delimiter:
 
 def _cells(source: Source) -> Call:
     decided, path = source.decisions, source.path
-    if decided.format == "parquet":
+    if decided.typed:
         texts = [
             c.position for c in decided.columns if c.type in ("text", "category") or c.name in source.options.types
         ]
-        return call("workbench.core.intake.parquet:parquet_tables", path, as_text=texts)
+        reader = pixel_tables if decided.format == "picture" else "workbench.core.intake.parquet:parquet_tables"
+        return call(reader, path, as_text=texts)
     member = {"member": decided.sheet} if decided.sheet else {}
     quote = {"quote": decided.quote} if decided.quote != '"' else {}
     rows = {
@@ -85,7 +87,7 @@ def _cells(source: Source) -> Call:
 
 def _converter(reading: Reading, source: Source) -> Call | Name:
     described = conversion(reading)
-    stored = source.decisions.format == "parquet" and reading.name not in source.options.types
+    stored = source.decisions.typed and reading.name not in source.options.types
     if stored and reading.type != "category":
         described = (
             call(without_sentinel, sentinel=reading.sentinel) if reading.sentinel is not None else call(stored_values)

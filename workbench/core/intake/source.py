@@ -13,7 +13,7 @@ from workbench.core.notes import Action, Note
 from workbench.core.spec import Spec, Values, new_id, option
 from workbench.core.words import count
 
-Format = Literal["text", "workbook", "json", "parquet"]
+Format = Literal["text", "workbook", "json", "parquet", "picture"]
 Wanted = ColumnType | Literal["verbatim"]
 
 ENCODINGS = {
@@ -83,10 +83,10 @@ class ImportOptions(Spec):
     missing: tuple[str, ...] = option(
         (), "Also missing", "More words that mean a missing value, with commas between.", blank="Nothing", rare=True
     )
-    layout: Literal["table", "baskets"] | None = _detected(
+    layout: Literal["table", "baskets", "pixels"] | None = _detected(
         "Layout",
         "What a line holds.",
-        offer={"table": "A table", "baskets": "One basket a line"},
+        offer={"table": "A table", "baskets": "One basket a line", "pixels": "A picture: a row for each pixel"},
         when=_GRID,
         rare=True,
     )
@@ -208,6 +208,11 @@ class Decisions(Spec):
     columns: tuple[Reading, ...] = ()
     sampling: Sampling | None = None
     plain: bool = False  # Ordinary delimited text, of which no row was skipped and no cell changed.
+
+    @property
+    def typed(self) -> bool:
+        """Whether the format has names and types of its own, and so no layout to find."""
+        return self.format in ("parquet", "picture")
 
     @property
     def types(self) -> dict[str, ColumnType]:

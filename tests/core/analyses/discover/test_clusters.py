@@ -18,6 +18,7 @@ from workbench.core.analyses.prepare.preview import TableStepPreview
 from workbench.core.analyses.subject import View
 from workbench.core.errors import Refusal
 from workbench.core.intake.samples import write_sample
+from workbench.core.intake.source import ImportOptions
 from workbench.core.steps.feature import FitOnAllRows, Scale
 from workbench.core.steps.table.filter import Condition, Filter
 from workbench.core.workspace import NeedsWork, Workspace
@@ -129,6 +130,18 @@ def test_a_picture_is_redrawn_in_its_main_colours(viewer, tmp_path):
     np.testing.assert_array_equal(Image.open(tmp_path / "b.png"), clean)
     with pytest.raises(Refusal, match="cannot be read as a picture"):
         look(SegmentPicture(path=str(tmp_path / "table.csv")))
+
+
+def test_a_picture_opens_as_a_table_of_pixels(workspace, tmp_path):
+    pixels = np.full((30, 40, 3), (200, 30, 30), "uint8")
+    pixels[:, 30:] = [20, 20, 180]
+    Image.fromarray(pixels).save(tmp_path / "a.png")
+    look = Viewer(workspace, workspace.open(tmp_path / "a.png", ImportOptions(layout="pixels")))
+    after = look.added(SegmentPicture(k=2))
+    assert list(after) == ["x", "y", "red", "green", "blue", "Colour"]
+    assert after["Colour"].tolist() == np.where(after.x < 30, "#c81e1e", "#1414b4").tolist()
+    look.drawn(SegmentPicture(k=2)).actions[0].change.write(workspace, tmp_path / "b.png")
+    np.testing.assert_array_equal(Image.open(tmp_path / "b.png"), pixels)
 
 
 def test_a_wide_table_is_condensed_and_its_last_columns_still_count(viewer):
