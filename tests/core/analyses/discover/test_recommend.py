@@ -6,7 +6,7 @@ import surprise
 from tests.discovering import rated, surprise_trainset
 from workbench.core.analyses.discover.recommend import models
 from workbench.core.analyses.discover.recommend.ratings import read_ratings
-from workbench.core.analyses.discover.recommend.views import CompareRecommenders, Recommend, SimilarItems
+from workbench.core.analyses.discover.recommend.views import CompareRecommenders, Recommend, SimilarItems, SimilarUsers
 from workbench.core.errors import Refusal
 
 TITLES = pd.DataFrame({"Item": range(100, 130), "title": [f"영화 {n} (19{n + 50})" for n in range(30)]})
@@ -84,6 +84,21 @@ def test_predictions_as_a_column(viewer):
     best = viewer(frame)(Recommend(who="7")).tables["Recommended"].iloc[0]
     asked = pd.concat([frame, pd.DataFrame({"user": [7], "item": [int(best["item"])]})])
     assert viewer(asked).added(Recommend())["Predicted rating"].iloc[-1] == pytest.approx(best["Predicted rating"])
+
+
+def test_likeness_as_a_column(viewer):
+    frame = rated()
+    wide = frame.pivot(index="user", columns="item", values="rating").fillna(0)
+    users, items = viewer(frame).added(SimilarUsers(who="7")), viewer(frame).added(SimilarItems(like="103"))
+    np.testing.assert_allclose(users["Like user 7"], wide.T.corr()[7][frame["user"]])
+    np.testing.assert_allclose(items["Like 103"], wide.corr()[103][frame["item"]])
+
+
+def test_cross_validated_ratings_as_a_column(viewer):
+    look = viewer(rated())
+    best = look(CompareRecommenders(folds=2)).tables["Errors"].iloc[0]
+    after = look.added(CompareRecommenders(folds=2))
+    assert (after["Cross-validated rating"] - after["rating"]).abs().mean() == pytest.approx(best["MAE"], abs=1e-3)
 
 
 def test_comparing_on_a_scale_of_hundreds(viewer):

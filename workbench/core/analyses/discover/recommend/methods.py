@@ -1,4 +1,4 @@
-"""The options of a recommender, and what it can write: predictions as a column, and lists as a file."""
+"""The options of a recommender, and its lists as a file."""
 
 from __future__ import annotations
 
@@ -7,21 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from workbench.core import intake, progress
-from workbench.core.analyses.discover.adding import AddResult, Result
 from workbench.core.analyses.discover.recommend.models import (
     Factors,
     Neighbours,
     fit_recommender,
-    predicted_column,
     top_items,
 )
 from workbench.core.analyses.discover.recommend.sources import Shelf, Sources
 from workbench.core.analyses.discover.sharing import computed
 from workbench.core.analyses.subject import Subject
-from workbench.core.frames import require, to_arrow
+from workbench.core.frames import to_arrow
 from workbench.core.lazy import np, pd
 from workbench.core.outputs import Output
-from workbench.core.scope import columns
 from workbench.core.spec import Spec, option
 from workbench.core.store import Bundle
 from workbench.core.table import Table
@@ -102,27 +99,3 @@ class ExportTop(Output, Recommender):
         lists.insert(0, unused("Rank", lists.columns), top["rank"])
         lists.insert(0, unused(self.user, lists.columns), shelf.user_labels[top["user"]])
         intake.write([to_arrow(lists, rows=False)], path)
-
-
-class RatingColumns(Spec):
-    user: str = option("", "User column", offer=columns())
-    item: str = option("", "Item column", offer=columns())
-    rating: str = option("", "Rating column", offer=columns("number"))
-
-    def reads(self) -> tuple[str, ...]:
-        return self.user, self.item, self.rating
-
-
-class AddPredicted(Method, RatingColumns, AddResult):
-    """Add the predicted rating of each row's item by its user. Where the row has a rating, the model has seen it."""
-
-    kind = "add_predicted_rating"
-    label = "Add predicted ratings"
-
-    def source(self) -> str:
-        return f"{METHODS[self.method]} on {self.rating}"
-
-    def result(self, frame: pd.DataFrame) -> Result:
-        require(frame, [self.user, self.item])
-        require(frame, [self.rating], "number")
-        return predicted_column, {"user": self.user, "item": self.item, "rating": self.rating, **self.recipe()}

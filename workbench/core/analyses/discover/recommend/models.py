@@ -224,3 +224,14 @@ def predicted_column(table: pd.DataFrame, user: str, item: str, rating: str, **m
     ratings = read_ratings(table, user, item, rating)
     users, items = ratings.users.get_indexer(table[user]), ratings.items.get_indexer(table[item])
     return pd.DataFrame({"predicted": fit_recommender(ratings, **method).pairs(users, items).clip(*ratings.scale)})
+
+
+def held_out_column(
+    table: pd.DataFrame, user: str, item: str, rating: str, folds: int, fold_seed: int, **method: Any
+) -> pd.DataFrame:
+    """For every rated row, from the fold's model that did not see the rating."""
+    ratings = read_ratings(table, user, item, rating)
+    fold, predicted = assign_rating_folds(ratings, folds, fold_seed), ratings.value.copy()
+    for held in (fold == number for number in np.unique(fold)):
+        predicted[held] += fold_errors(ratings, held, **method)
+    return pd.DataFrame({"predicted": predicted}, ratings.positions)

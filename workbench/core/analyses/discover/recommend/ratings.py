@@ -9,6 +9,7 @@ from typing import Any
 from workbench.core.analyses.discover.matrix import plain_numbers
 from workbench.core.errors import Refusal
 from workbench.core.lazy import np, pd
+from workbench.core.schema import level_of
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Ratings:
     items: pd.Index
     scale: tuple[float, float]
     repeats: int = 0
+    positions: np.ndarray | None = None  # Of their rows in the table.
 
     @cached_property
     def by_user(self) -> Any:
@@ -51,7 +53,9 @@ def read_ratings(table: pd.DataFrame, user: str, item: str, rating: str) -> Rati
     value = value[latest.index]
     scale = (float(value.min()), float(value.max()))
     users, items = pd.Index(users.tolist()), pd.Index(items.tolist())
-    return Ratings(user_codes, item_codes, value, users, items, scale, len(pairs) - len(latest))
+    return Ratings(
+        user_codes, item_codes, value, users, items, scale, len(pairs) - len(latest), latest.index.to_numpy()
+    )
 
 
 def correlations(matrix: Any, row: int) -> np.ndarray:
@@ -60,3 +64,13 @@ def correlations(matrix: Any, row: int) -> np.ndarray:
     spreads = np.sqrt(np.maximum(matrix.multiply(matrix).sum(axis=1) - sums**2 / width, 0))
     products = matrix @ matrix[[row]].toarray()[0] - sums * sums[row] / width
     return np.divide(products, spreads * spreads[row], out=np.zeros(len(sums)), where=spreads * spreads[row] > 0)
+
+
+def likeness_column(table: pd.DataFrame, user: str, item: str, rating: str, of: str, like: str) -> pd.DataFrame:
+    """How each row's user correlates with the user `like`. With `of` as "items", the same for its item."""
+    ratings = read_ratings(table, user, item, rating)
+    name, known = (user, ratings.users) if of == "users" else (item, ratings.items)
+    if like not in (labels := [level_of(label) for label in known]):
+        raise Refusal(f"“{name}” has no ratings for “{like}”. Choose another.")
+    alike = correlations(ratings.by_user if of == "users" else ratings.by_user.T.tocsr(), labels.index(like))
+    return pd.DataFrame({"likeness": np.append(alike, np.nan)[known.get_indexer(table[name])]})

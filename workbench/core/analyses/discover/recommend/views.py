@@ -7,7 +7,9 @@ from typing import Any, Self
 
 from workbench.core import progress
 from workbench.core.analyses.base import Finding
-from workbench.core.analyses.discover.recommend.methods import METHODS, AddPredicted, ExportTop, Method, Recommender
+from workbench.core.analyses.discover.adding import AddResult
+from workbench.core.analyses.discover.recommend.columns import AddHeldOut, AddLikeness, AddPredicted
+from workbench.core.analyses.discover.recommend.methods import METHODS, ExportTop, Method, Recommender
 from workbench.core.analyses.discover.recommend.models import assign_rating_folds, fold_errors
 from workbench.core.analyses.discover.recommend.ratings import correlations
 from workbench.core.analyses.discover.recommend.sources import Shelf
@@ -20,7 +22,7 @@ from workbench.core.notes import Action, Note
 from workbench.core.scope import Scope
 from workbench.core.spec import Spec, option
 from workbench.core.store import Bundle
-from workbench.core.words import count, listing, number, unused
+from workbench.core.words import count, listing, number, shorten, unused
 
 MODELLING = (*Method.model_fields, "fewest")
 
@@ -38,6 +40,10 @@ class RatingsView(Sharing, Recommender):
     def to_similar(self, shelf: Shelf, items: Any) -> Callable[[int], Lead]:
         labels = shelf.item_labels[np.asarray(items, int)]
         return lambda row: Lead(change=recast(self, SimilarItems, like=labels[row]))
+
+    def adding(self, step: type[AddResult], shelf: Shelf, into: str, **changes: Any) -> list[Action]:
+        """Only the table that has the ratings can take the column."""
+        return [] if self.ratings else [step.offer(self, shelf.subject.frame, [into], **changes)]
 
     def popular(self, shelf: Shelf) -> Finding:
         """For someone who has rated nothing: the items that the most users rated at or above the average."""
@@ -99,7 +105,7 @@ class Recommend(RatingsView):
         basis = shelf.basis + (f" Items with fewer than {floor} ratings are passed over." if floor > 1 else "")
         export = recast(self, ExportTop, table=subject.table, stem=f"Top {self.most} for every user")
         actions = [Action(text=f"Export the top {self.most} for every user…", change=export)]
-        actions += [] if self.ratings else [AddPredicted.offer(self, subject.frame, ["Predicted rating"])]
+        actions += self.adding(AddPredicted, shelf, "Predicted rating")
         return Finding(summary, basis, None, tables, leads, notes=shelf.notes, actions=actions)
 
 
@@ -131,9 +137,9 @@ class SimilarUsers(RatingsView):
             "Their unseen items": self.to_similar(shelf, unseen.index),
         }
         basis = f"{shelf.basis} Pearson correlation, with an unrated item as 0."
-        return Finding(
-            summary, basis, None, {"Similar users": table, "Their unseen items": items}, dict(leads), notes=shelf.notes
-        )
+        tables, own = {"Similar users": table, "Their unseen items": items}, shelf.user_labels[user]
+        actions = self.adding(AddLikeness, shelf, f"Like user {own}", of="users", like=own)
+        return Finding(summary, basis, None, tables, dict(leads), notes=shelf.notes, actions=actions)
 
 
 class Liking(Spec):
@@ -157,7 +163,9 @@ class SimilarItems(RatingsView, Liking):
             f"{shelf.basis} Pearson correlation, with no rating as 0.",
             {"Similar items": self.to_similar(shelf, others)},
         )
-        return Finding(summary, basis, None, {"Similar items": table}, leads, notes=shelf.notes)
+        into = f"Like {shorten(shelf.titles[item], 40).replace(',', '')}"
+        actions = self.adding(AddLikeness, shelf, into, of="items", like=shelf.item_labels[item])
+        return Finding(summary, basis, None, {"Similar items": table}, leads, notes=shelf.notes, actions=actions)
 
 
 class CompareRecommenders(RatingsView):
@@ -186,7 +194,10 @@ class CompareRecommenders(RatingsView):
             tables={"Errors": scores.assign(Method=[METHODS[method] for method in methods])},
             leads={"Errors": lambda row: Lead(change=choices[row])},
             notes=shelf.notes,
-            actions=[Action(text=f"Recommend with {METHODS[methods[0]]}", change=choices[0])],
+            actions=[
+                Action(text=f"Recommend with {METHODS[methods[0]]}", change=choices[0]),
+                *self.adding(AddHeldOut, shelf, "Cross-validated rating", method=methods[0]),
+            ],
         )
 
     def _score(self, shelf: Shelf) -> Bundle:
