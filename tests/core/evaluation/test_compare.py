@@ -13,10 +13,12 @@ from workbench.core.evaluation.scoring import folds
 from workbench.core.evaluation.scoring.sealed import after_opening, sealed_scores
 from workbench.core.evaluation.trained import Trained
 from workbench.core.models.boosting import LightGBM
+from workbench.core.models.learner import Learner
 from workbench.core.models.linear import Linear, Ridge
 from workbench.core.models.network import Network
 from workbench.core.models.simple import Baseline, Neighbours
 from workbench.core.models.trees import DecisionTree, ExtraTrees
+from workbench.core.workspace import Workspace
 
 QUICK = (Baseline(), Linear(), DecisionTree(), LightGBM())
 PLAIN = customers(700).drop(columns=["comment"])
@@ -65,6 +67,17 @@ def test_sealed_rows_take_no_part_until_they_are_opened(run_on, workspace):
     (opened,) = after_opening((run,), run, found)
     assert (opened.opened, opened.test_scores[run.chosen]) == (1, found)
     assert compare(workspace, run.table, run.experiment.but(models=QUICK[:1]), [opened]).opened == 1
+
+
+def test_sealed_rows_are_answered_before_the_final_model_sees_them(run_on, workspace, monkeypatch):
+    run, fitted = run_on(PLAIN, "spend", models=(Linear(),)), []
+    fit = Learner.fit
+    monkeypatch.setattr(Learner, "fit", lambda model, X, y: fitted.append(len(X)) or fit(model, X, y))
+    Trained(workspace, run).final_model()
+    workspace.keep()
+    found = sealed_scores(Workspace(workspace.store, patient=False), run)
+    assert fitted == [560, 700]
+    assert found["r2"] == pytest.approx(run.score(), abs=0.1)
 
 
 def test_a_blend_is_weighed_on_other_folds_and_refits_to_the_same_answers(run_on, workspace):
@@ -129,6 +142,16 @@ def test_groups_stay_together_and_time_runs_forward(run_on, workspace):
     problem = Trained(workspace, run_on(frame, "left", models=QUICK[:1], split="time", by="joined")).problem
     for training, validation in [*problem.splits, (problem.unsealed, problem.sealed)]:
         assert frame.joined[training].max() < frame.joined[validation].min()
+
+
+def test_rows_with_no_time_neither_train_nor_score(run_on, workspace):
+    frame = PLAIN.assign(joined=PLAIN.joined.mask(np.arange(700) % 4 == 0))
+    run = run_on(frame, "left", models=QUICK[:1], split="time", by="joined")
+    problem = Trained(workspace, run).problem
+    used = np.concatenate([problem.unsealed, problem.sealed, *(side for split in problem.splits for side in split)])
+    assert set(used) == set(np.flatnonzero(frame.joined.notna()))
+    assert len(problem.sealed) == pytest.approx(105, abs=3)
+    assert any(note.message.startswith("175 rows with no “joined”") for note in run.notes)
 
 
 def odd_tables():

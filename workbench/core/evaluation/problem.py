@@ -40,7 +40,10 @@ class Problem:
 
     @cached_property
     def validated(self) -> np.ndarray:
-        return np.sort(np.concatenate([validation for _, validation in self.splits]))
+        validated = np.zeros(len(self.fold), bool)
+        for _, validation in self.splits:
+            validated[validation] = True
+        return np.flatnonzero(validated)
 
     @property
     def explained(self) -> int:
@@ -49,7 +52,7 @@ class Problem:
 
     @cached_property
     def unsealed(self) -> np.ndarray:
-        return np.flatnonzero(self.fold != SEALED)
+        return np.flatnonzero(self.fold > SEALED)
 
     @cached_property
     def sealed(self) -> np.ndarray:
@@ -110,7 +113,10 @@ def plan_for(frame: pd.DataFrame, table: Table, experiment: Experiment) -> tuple
         notes.append(Note(topic="no_target", message=message, columns=(experiment.target,)))
     sizes = np.bincount(y) if classes else np.array([len(y)])
     split: Method = experiment.split or ("stratified" if classes else "plain")
-    groups = frame[by][known].nunique(dropna=False) if by else len(y)
+    groups = frame[by][known].nunique(dropna=split == "time") if by else len(y)
+    if by and split == "time" and (undated := int(frame[by][known].isna().sum())):
+        message = f"{count(undated, 'row')} with no “{by}” cannot be placed in time, and took no part in any score."
+        notes.append(Note(topic="undated", message=message, columns=(by,)))
     if split == "group" and not by:
         raise Refusal("Choose the column that names the groups.")
     if groups < 2:

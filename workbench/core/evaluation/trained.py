@@ -87,10 +87,11 @@ class Trained:
         return Predictions(rows, positions, problem.fold[positions], problem.y[positions], answers, predicted, basis)
 
     def sealed_answers(self, name: str | None = None) -> np.ndarray:
-        """Answers for the sealed rows, by the model fitted on all the others. Stored once, and never replaced."""
+        """Answers for the sealed rows, by the model as it was compared but fitted on all the others. Stored once."""
         path = self.workspace.store.kept(f"{self.run.id}-sealed-{key_of(self.run.standing(name).name)}.bundle")
         if not path.exists():
-            model = self._fit(self.recipe(name), self.problem.unsealed)
+            recipe = self.run.standing(name).model.recipe(self.plan.setting.but(final_effort=None))
+            model = self._fit(recipe, self.problem.unsealed)
             write_bundle({"answers": model.answers(self.problem.X.take(self.problem.sealed))}, path)
         return read_bundle(path)["answers"]
 
@@ -100,6 +101,8 @@ class Trained:
 
     def final_model(self, name: str | None = None) -> Predictor:
         """The model fitted on every row that has a target, which is the one that scores new rows."""
+        if self.plan.rows_sealed and not self._path(self.recipe(name), None).exists():
+            self.sealed_answers(name)  # They are on record before this model sees a sealed row.
         return self._model(self.recipe(name), None)
 
     def adopt(self, model: Predictor, fold: int) -> None:

@@ -27,6 +27,11 @@ def rectangles(axes: Axes, left: Any, right: Any, bottom: Any, top: Any, **style
     axes.add_collection(PolyCollection(list(corners), **{"linewidths": 0, **style}), autolim=False)
 
 
+def width_of(texts: Sequence[str]) -> float:
+    """Roughly, of the widest, in points at the usual size."""
+    return max((sum(5.5 if letter.isascii() else 9 for letter in text) for text in texts), default=0)
+
+
 def label_rows(canvas: Canvas, axes: Axes, labels: Sequence[str], room: float = 0.8) -> None:
     """Name the places 0, 1, 2… from the top down. `room` is the share of the figure's height that they have."""
     size = min(9, max(6, canvas.size[1] * room / max(len(labels), 1) - 1.5))
@@ -37,7 +42,7 @@ def label_rows(canvas: Canvas, axes: Axes, labels: Sequence[str], room: float = 
 def label_columns(canvas: Canvas, axes: Axes, labels: Sequence[str], room: float = 0.7) -> None:
     """Name the places 0, 1, 2… from the left, slanted where they would collide."""
     each, texts = canvas.size[0] * room / max(len(labels), 1), [shorten(label, 18) for label in labels]
-    widest = max((sum(5.5 if letter.isascii() else 9 for letter in text) for text in texts), default=0)
+    widest = width_of(texts)
     slant: dict[str, Any] = (
         {"rotation": 45 if each > 13 else 90, "ha": "right", "rotation_mode": "anchor"} if widest > each else {}
     )
@@ -101,23 +106,31 @@ def heatmap(
     part: Callable[[int, int], Part],
     limits: tuple[float, float],
     write: Callable[[float], str] = "{:.2f}".format,
-    scale: str = "",
+    scale: str | None = "",
+    grid: tuple[int, int] = (1, 1),
 ) -> None:
-    """A coloured table. Limits either side of zero get diverging colours, NaN is blank, and `scale` names the key."""
+    """A coloured table. Limits either side of zero get diverging colours, and NaN is blank.
+
+    `scale` names the key, if there is one. It serves all the figure's panels, of which `grid` go down and across.
+    """
     shades = canvas.colours.diverging if limits[0] < 0 else canvas.colours.sequential
     edges = (np.arange(len(columns) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5)
     lines: dict[str, Any] = {"edgecolors": canvas.colours.paper, "linewidth": 0.5}
     mesh = axes.pcolormesh(*edges, np.ma.masked_invalid(values), cmap=shades, vmin=limits[0], vmax=limits[1], **lines)
     axes.set_ylim(len(rows) - 0.5, -0.5)
-    label_rows(canvas, axes, rows, 0.72)
-    label_columns(canvas, axes, columns, 0.62)
+    label_rows(canvas, axes, rows, 0.72 / grid[0])
+    label_columns(canvas, axes, columns, 0.62 / grid[1])
     axes.spines[:].set_visible(False)
     axes.set_navigate(False)
-    key: Any = canvas.figure.colorbar(mesh, ax=axes, label=scale, shrink=0.7, aspect=28, pad=0.02)
-    key.outline.set_visible(False)
+    if scale is not None:
+        beside = axes if grid == (1, 1) else canvas.figure.axes
+        key: Any = canvas.figure.colorbar(mesh, ax=beside, label=scale, shrink=0.7, aspect=28, pad=0.02)
+        key.outline.set_visible(False)
     cells = [(y, x, value) for (y, x), value in np.ndenumerate(values) if not math.isnan(value)]
     longest = max((len(write(value)) for _, _, value in cells), default=1)
-    size = min(9, canvas.size[0] * 0.66 / len(columns) / (0.62 * longest), canvas.size[1] * 0.66 / len(rows))
+    width = (canvas.size[0] - width_of([shorten(row, 34) for row in rows]) - 70) / grid[1] - 20 * (grid[1] > 1)
+    height = canvas.size[1] * 0.66 / grid[0]
+    size = min(9, width / len(columns) / (0.68 * longest), height / len(rows))
     lightness = mesh.to_rgba(np.nan_to_num(values))[..., :3] @ (0.3, 0.59, 0.11)
     for y, x, value in cells:
         canvas.mark(axes, (x - 0.5, x + 0.5), (y - 0.5, y + 0.5), *part(y, x))

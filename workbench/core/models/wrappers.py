@@ -114,7 +114,12 @@ class BestPenalty(BaseEstimator):
                 total -= np.log(answers[np.arange(held.sum()), y[held]].clip(1e-6)).sum()
             return total
 
-        best = min((clone(self.model).set_params(C=C) for C in (0.01, 0.1, 1.0, 10.0)), key=loss)
+        best, least = self.model, np.inf
+        for model in (clone(self.model).set_params(C=C) for C in (0.01, 0.1, 1.0, 10.0)):
+            if (lost := loss(model)) > least * 1.05:  # Freer ones would be worse still, and take longest to fit.
+                break
+            if lost < least:
+                best, least = model, lost
         self.model_ = fit_model(best, X, y, sample_weight)
         self.classes_ = self.model_.classes_
         return self

@@ -9,7 +9,7 @@ from workbench.core.analyses.evaluate.base import ModelView
 from workbench.core.analyses.evaluate.probing import folds_by_use, like
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
-from workbench.core.evaluation.scoring.folds import SEALED
+from workbench.core.evaluation.scoring.folds import TRAINING_ONLY
 from workbench.core.evaluation.trained import Trained
 from workbench.core.frames import type_of
 from workbench.core.lazy import pd
@@ -84,7 +84,7 @@ def _unseen_by(trained: Trained, label: int) -> tuple[int | None, str]:
     if label not in problem.X.index:
         return None, "From the model fitted on all rows that have a target, which this one has not."
     fold = int(problem.fold[problem.X.index.get_loc(label)])
-    if fold < 0 and fold != SEALED:
+    if fold == TRAINING_ONLY:
         return None, "From the model fitted on all rows. Every model trained on this row, so it may look too good."
     fold = fold if fold >= 0 else folds_by_use(trained)[0]
     return fold, f"From the model of fold {fold + 1}, which did not train on this row."

@@ -19,7 +19,7 @@ from workbench.core.evaluation.run import Run, Standing
 from workbench.core.evaluation.scoring.metrics import score
 from workbench.core.evaluation.trained import Trained
 from workbench.core.evaluation.tuning import sampling
-from workbench.core.evaluation.tuning.search import Knob, configured, knobs
+from workbench.core.evaluation.tuning.search import Knob, configured, has_settings, knobs, tunable
 from workbench.core.figures.canvas import Canvas
 from workbench.core.lazy import np, pd
 from workbench.core.models.base import Model, Span
@@ -153,21 +153,13 @@ def _advice(table: pd.DataFrame, changes: np.ndarray, metric: str, sign: int) ->
     return f"More rows would probably help. {doubling}."
 
 
-def _has_settings(run: Run, standing: Standing) -> bool:
-    return standing.model.kind not in ("baseline", "blend") and bool(knobs(standing.model, run.plan.setting))
-
-
-def _tunable(_values: Values, scope: Scope) -> dict[str, str]:
-    return {row.name: row.name for row in scope.run.scored if _has_settings(scope.run, row)} if scope.run else {}
-
-
 def _knobs_of(run: Run, name: str) -> tuple[Standing, dict[str, Knob]]:
-    standing = model_for(run, name, partial(_has_settings, run))
+    standing = model_for(run, name, partial(has_settings, run))
     return standing, knobs(standing.model, run.plan.setting)
 
 
 def _settings(values: Values, scope: Scope) -> dict[str, str]:
-    found = _knobs_of(scope.run, values["of"])[1] if scope.run and _tunable(values, scope) else {}
+    found = _knobs_of(scope.run, values["of"])[1] if scope.run and tunable(values, scope) else {}
     return {path: knob.label for path, knob in found.items()}
 
 
@@ -177,13 +169,13 @@ class ValidationCurve(ModelView):
     kind = "validation_curve"
     label = "Validation curve"
     group = GOOD
-    of: str = option("", "Model to vary", offer=_tunable, blank="This one, if it has settings")
+    of: str = option("", "Model to vary", offer=tunable, blank="This one, if it has settings")
     setting: str = option("", "Setting", offer=_settings, blank="The main one")
     values: tuple[float, ...] = option((), "Values", "Numbers, with commas between.", blank="Automatic")
 
     @classmethod
     def suits(cls, scope: Scope) -> bool:
-        return bool(_tunable({}, scope))
+        return bool(tunable({}, scope))
 
     def compute(self, subject: Subject) -> Finding:
         trained = subject.trained

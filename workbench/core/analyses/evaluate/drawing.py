@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from workbench.core.figures.canvas import Canvas, Lead
+from workbench.core.figures.shapes import label_rows
 from workbench.core.lazy import np, pd
 from workbench.core.words import count, shorten
 
@@ -15,11 +16,10 @@ if TYPE_CHECKING:
 LABELLED_CLASSES, NAMED_CLASSES = 14, 40
 
 
-def name_rows(axes: Axes, names: Sequence[object], width: int = 28, fewest: int = 4) -> None:
+def name_rows(canvas: Canvas, axes: Axes, names: Sequence[str], fewest: int = 4) -> None:
     """Label a chart that has a line for each name, the first at the top."""
-    axes.set_yticks(range(len(names)), [shorten(name, width) for name in names])
+    label_rows(canvas, axes, names)
     axes.set_ylim(max(len(names), fewest) - 0.4, -0.6)
-    axes.tick_params(axis="y", length=0)
     axes.set_navigate(False)
 
 

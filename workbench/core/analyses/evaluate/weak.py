@@ -78,7 +78,7 @@ class WeakSegments(QualityView):
         outside = axes.barh(lines + 0.17, table.iloc[:, 3], 0.32, color=canvas.colours.faint)
         axes.bar_label(inside, [count(rows, "row") for rows in table["Rows"]], padding=4, fontsize=8)
         axes.margins(x=0.16)
-        name_rows(axes, lines.tolist(), fewest=len(table) + 1 if len(table) > 2 else 4)
+        name_rows(canvas, axes, [""] * len(table), fewest=len(table) + 1 if len(table) > 2 else 4)
         axes.set_yticklabels(["\nand ".join(shorten(_told(part), 36) for part in segment) for segment in segments])
         legend(axes, [(inside, "In the segment"), (outside, "In the other rows")], loc="lower right")
         mark_rows(canvas, axes, table["Segment"].tolist(), lead)

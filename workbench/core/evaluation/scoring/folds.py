@@ -8,7 +8,7 @@ from typing import Any
 from workbench.core.lazy import np, pd
 from workbench.core.schema import level_of
 
-SEALED, TRAINING_ONLY = -2, -1
+UNDATED, SEALED, TRAINING_ONLY = -3, -2, -1
 MOST_VALIDATED = 400_000  # More rows than this would change no score in its third digit.
 
 
@@ -49,7 +49,7 @@ def has_target(y: np.ndarray) -> np.ndarray:
 def assign_folds(
     y: np.ndarray, by: pd.Series | None, method: str, folds: int, share: float, sealed: float, seed: int
 ) -> np.ndarray:
-    """For each row, the fold in which it validates, or SEALED, or TRAINING_ONLY."""
+    """For each row, the fold in which it validates, or else SEALED, TRAINING_ONLY or UNDATED."""
     from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold
 
     rows, fold = np.arange(len(y)), np.full(len(y), TRAINING_ONLY, dtype="int8")
@@ -57,9 +57,10 @@ def assign_folds(
     keys: Any = rows if by is None else pd.factorize(by, sort=True, use_na_sentinel=False)[0]
     if method in ("time", "holdout_ordered"):
         # Equal times share a position, so that they stay on one side of every cut.
-        position = np.searchsorted(np.sort(keys), keys) / (len(y) * (1 - sealed))
+        dated = np.ones(len(y), bool) if by is None else by.notna().to_numpy()
+        position = np.searchsorted(np.sort(keys), keys) / (dated.sum() * (1 - sealed))
         blocks = position * (folds + 1) if method == "time" else position >= 1 - share - 1e-9
-        return np.where(position >= 1, SEALED, blocks.astype(int) - 1).astype("int8")
+        return np.select([~dated, position >= 1], [UNDATED, SEALED], blocks.astype(int) - 1).astype("int8")
     if sealed:
         units = keys if method == "group" else rows
         chosen = drawn(units.max() + 1, sealed, None if method == "group" else strata, seed)
@@ -88,7 +89,7 @@ def splits(fold: np.ndarray, forward: bool) -> Iterator[tuple[np.ndarray, np.nda
     """The positions of each fold's training and validation rows. Going `forward`, only earlier folds train."""
     numbers = np.flatnonzero(np.bincount(fold[fold >= 0]))
     for number in numbers:
-        training = (fold != SEALED) & (fold < number if forward else fold != number)
+        training = (fold > SEALED) & (fold < number if forward else fold != number)
         validation = np.flatnonzero(fold == number)
         if len(validation) > (most := MOST_VALIDATED // len(numbers)):
             validation = np.sort(np.random.default_rng(0).choice(validation, most, replace=False))

@@ -164,6 +164,11 @@ class Hunt:
         return next((effort for effort in FINAL_EFFORTS if self._refit_seconds(model, effort) <= seconds), None)
 
     def _refit_seconds(self, model: Model, effort: float | None) -> float:
+        """The final fit, and the one before it that answers for the sealed rows."""
+        sealed = self._fit_seconds(model, None) if self.board.run.plan.rows_sealed else 0
+        return 0.6 + sealed + self._fit_seconds(model, effort)
+
+    def _fit_seconds(self, model: Model, effort: float | None) -> float:
         """From what each member took on a fold."""
         final = self.setting.but(final_effort=effort).for_final_fit()
         timed = {_bare(e.model): e for f in self.families for e in (f.first, *(kept[2] for kept in f.best))}
@@ -172,7 +177,7 @@ class Hunt:
             (timed[_bare(member)].seconds if _bare(member) in timed else slowest) * _growth(member, self.setting, final)
             for member in _members(model)
         ]
-        return 0.6 + max(max(costs), sum(costs) / cores()) / len(self.trainer.bench.splits)
+        return max(max(costs), sum(costs) / cores()) / len(self.trainer.bench.splits)
 
 
 def _members(model: Model) -> list[Model]:

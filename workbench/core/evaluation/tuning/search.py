@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self, get_args
 
 from workbench.core.errors import Refusal
+from workbench.core.evaluation.run import Run, Standing
 from workbench.core.models.base import Model, Setting, Span
 from workbench.core.scope import Scope
 from workbench.core.spec import Hint, Spec, Values, option
@@ -119,10 +120,12 @@ class Range(Spec):
         return listed or Span(self.low, self.high, self.log and self.low > 0)
 
 
-def _tunable(_values: Values, scope: Scope) -> dict[str, str]:
-    run = scope.run
-    rows = [row for row in run.scored if row.model.kind not in ("baseline", "blend")] if run else []
-    return {row.name: row.name for row in rows if run and knobs(row.model, run.plan.setting)}
+def has_settings(run: Run, standing: Standing) -> bool:
+    return standing.model.kind not in ("baseline", "blend") and bool(knobs(standing.model, run.plan.setting))
+
+
+def tunable(_values: Values, scope: Scope) -> dict[str, str]:
+    return {row.name: row.name for row in scope.run.scored if has_settings(scope.run, row)} if scope.run else {}
 
 
 class Search(Spec):
@@ -130,7 +133,7 @@ class Search(Spec):
 
     kind = "search"
     label = "Tune"
-    model: str = option("", "Model", offer=_tunable)
+    model: str = option("", "Model", offer=tunable)
     method: Literal["optuna", "random", "grid"] = option("optuna", "Search", offer=METHODS)
     trials: int = option(30, "Trials", when={"method": ("optuna", "random")}, low=1, high=2000)
     points: int = option(3, "Values for each range", when={"method": "grid"}, low=2, high=50)
@@ -139,7 +142,7 @@ class Search(Spec):
 
     def fill(self, scope: Scope) -> Self:
         """With a model that can be tuned, and ready ranges wherever the model or a setting was just chosen."""
-        offered, run = _tunable({}, scope), scope.run
+        offered, run = tunable({}, scope), scope.run
         if not run or not offered:
             return type(self)()
         name = next(name for name in (self.model, run.chosen, *offered) if name in offered)
