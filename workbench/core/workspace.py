@@ -62,6 +62,9 @@ class Workspace:
         memory.move_to_end(key)
         return memory[key]
 
+    def remembered(self, key: str) -> Any:
+        return self._memory["results"].get(key)
+
     def costly(self, owner: str, key: Any, compute: Callable[[], Bundle], button: str = "") -> Bundle:
         """A result that is computed in a job of its own, with progress and Cancel, and saved with the project."""
         name = f"{owner}-{key_of(key)}.bundle"

@@ -48,6 +48,10 @@ class Subject:
         """Keep a quick result in memory. `key` is JSON values and specs: a name, and all that the result depends on."""
         return self.workspace.remember(key_of(self.owner, key), compute)
 
+    def remembered(self, key: Any) -> Any:
+        """What `remember` still has, or None."""
+        return self.workspace.remembered(key_of(self.owner, key))
+
     def costly(self, key: Any, compute: Callable[[], Bundle], button: str = "") -> Bundle:
         """Compute in a job that shows progress and can be cancelled. With a `button`, only once that is pressed."""
         return self.workspace.costly(self.owner, key, compute, button)

@@ -51,6 +51,7 @@ def table(table_of):
         explore.Counts(column="comment", colour="member", shares=True),
         explore.SummaryBars(column="age", by="joined", facet="plan", statistic="median"),
         explore.CrossTable(down="plan", across="income"),
+        explore.CrossTable(down="plan", across="left", facet="visits", shares="row"),
         explore.GapPatterns(),
     ],
     ids=lambda analysis: analysis.caption(),
@@ -63,6 +64,25 @@ def test_every_part_leads_to_its_rows(analysis, workspace, table):
     for mark in marks:
         said = int(re.search(r"(\d+) (row|outlier)", mark.tip)[1])
         assert len(rows_of(workspace.frame(table), mark.lead.where)) == said, mark.tip
+
+
+def test_a_cross_table_in_panels(workspace, table):
+    frame = workspace.frame(table).dropna(subset=["member", "plan"])
+    _, finding = found(workspace, table, explore.CrossTable(down="plan", across="left", facet="member", shares="row"))
+    expected = 100 * pd.crosstab([frame.member.astype(str), frame.plan.astype(str)], frame.left, normalize="index")
+    shown = finding.tables["Table"].set_index(["member", "plan"])
+    np.testing.assert_allclose(shown.loc[expected.index, list(expected.columns)], expected)
+
+
+def test_a_box_in_the_pair_plot_leads_to_its_rows(workspace, table):
+    frame = workspace.frame(table)
+    view, _ = found(workspace, table, explore.PairPlot(columns=("income", "spend")))
+    boxed = views.follow(workspace, view, Look(), views.Click(0, box=((0.5, 0.99), (0.01, 0.5))))
+    income, spend = ((frame[name].min() + frame[name].max()) / 2 for name in ("income", "spend"))
+    inside = frame.take(boxed.positions.to_numpy())
+    assert {condition.column for condition in boxed.filter.conditions} == {"income", "spend"}
+    assert len(inside) == pytest.approx(((frame.income > income) & (frame.spend < spend)).sum(), abs=3)
+    assert len(inside) > 5
 
 
 @given(

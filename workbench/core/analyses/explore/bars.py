@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal
 
-from workbench.core.analyses.base import Analysis, Finding, rows_used
-from workbench.core.analyses.explore.chart import Chart, Plot, split_of
+from workbench.core.analyses.base import Finding, rows_used
+from workbench.core.analyses.explore.chart import Chart, Plot, panel_grid, split_of
 from workbench.core.analyses.explore.choosing import chosen, labels, measures
-from workbench.core.analyses.explore.groups import Cell, Split, groups_of
+from workbench.core.analyses.explore.groups import Cell, Split
 from workbench.core.analyses.explore.options import colour_option, facet_option
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
@@ -55,7 +55,7 @@ def _paint_bars(plot: Plot, canvas: Canvas, axes: Axes, panel: int, log: bool, w
         return split.tip(cell, *said, count(rows[cell], "row")), _lead(split, cell, *more)
 
     axes.set_xscale("log" if log else "linear")
-    room = 0.8 / math.ceil(split.shape[0] / 3) if split.shape[0] != 4 else 0.4
+    room = 0.8 / panel_grid(split.shape[0])[0]
     shown = np.where(rows[panel] > 0, values[panel], np.nan).T[order]
     shapes.bars(
         canvas, axes, [groups.labels[at] for at in order], shown, part, split.by[1].colours(canvas.colours), write, room
@@ -146,50 +146,56 @@ class SummaryBars(Chart):
         _paint_bars(plot, canvas, axes, panel, self.log_x, number)
 
 
-class CrossTable(Analysis):
+class CrossTable(Chart):
     """How many rows have each pair of labels. Click a cell for its rows."""
 
     kind = "cross_table"
     label = "Cross-table"
-    group = "Charts"
+    optional = ("facet",)
     down: str = option("", "Down", offer=columns())
     across: str = option("", "Across", offer=columns())
+    facet: str = facet_option()
     shares: Literal["none", "row", "column", "all"] = option(
-        "none", "Show", offer={"none": "Rows", "row": "% of each line", "column": "% of each column", "all": "% of all"}
+        "none",
+        "Show",
+        "Percentages are of each panel's own rows.",
+        offer={"none": "Rows", "row": "% of each line", "column": "% of each column", "all": "% of all"},
     )
 
-    def fill(self, scope: Scope) -> Self:
+    def choices(self, scope: Scope) -> dict[str, Any]:
         down = chosen(self.down, labels(scope.schema), self.across)
-        return self.but(down=down, across=chosen(self.across, labels(scope.schema), down))
+        return {"down": down, "across": chosen(self.across, labels(scope.schema), down)}
 
     def compute(self, subject: Subject) -> Finding:
         frame = subject.frame
         require(frame, [self.down, self.across])
-        split = Split(tuple(groups_of(frame, name, MOST_CROSSED) for name in (self.down, self.across)))
-        rows = split.counts()
-        axis = {"row": 1, "column": 0}.get(self.shares)
-        values = rows if self.shares == "none" else 100 * rows / rows.sum(axis=axis, keepdims=True)
-        table = {self.down: np.array(split.by[0].labels)}
-        for label, figures in zip(split.by[1].labels, values.T, strict=True):
-            table[unused(label, table)] = figures
-        cell = tuple(map(int, np.unravel_index(rows.argmax(), rows.shape)))
-        pair = " with ".join(f"“{shorten(groups.labels[at])}”" for groups, at in zip(split.by, cell, strict=True))
+        split = split_of(subject, self.facet, "", (self.down, MOST_CROSSED), (self.across, MOST_CROSSED))
+        rows, (down, across) = split.counts(), split.by[2:]
+        totals = rows.sum(axis={"row": 3, "column": 2}.get(self.shares, (2, 3)), keepdims=True)
+        values = rows if self.shares == "none" else 100 * rows / np.where(totals, totals, np.nan)
+        lines = list(np.ndindex(split.shape[:3]))
+        table = split.table(lines, {})
+        for label, figures in zip(across.labels, values.reshape(len(lines), -1).T, strict=True):
+            table[unused(label, table.columns)] = figures
+        pairs = rows.sum(axis=(0, 1))
+        line, column = np.unravel_index(pairs.argmax(), pairs.shape)
+        pair = f"“{shorten(down.labels[line])}” with “{shorten(across.labels[column])}”"
         return Finding(
-            f"The commonest pair is {pair}, in {count(rows[cell], 'row')} ({percent(rows[cell] / len(frame))}).",
+            f"The commonest pair is {pair}, in {count(pairs.max(), 'row')} ({percent(pairs.max() / len(frame))}).",
             rows_used(len(frame), len(frame)),
-            (split, rows, values),
-            {"Table": pd.DataFrame(table)},
-            {"Table": lambda row: _lead(split, (row,))},
+            Plot(split, self.across, self.down, (rows, values)),
+            {"Table": table},
+            {"Table": lambda row: _lead(split, lines[row])},
         )
 
-    def draw(self, chart: tuple[Split, np.ndarray, np.ndarray], canvas: Canvas) -> None:
-        split, rows, values = chart
-        down, across, counted = split.by[0].labels, split.by[1].labels, self.shares == "none"
+    def paint(self, plot: Plot, canvas: Canvas, axes: Axes, panel: int) -> None:
+        (rows, values), split = plot.numbers, plot.split
+        write, unit = ("{:,.0f}", "Rows") if self.shares == "none" else ("{:.1f}%", "%")
 
-        def part(*cell: int) -> shapes.Part:
+        def part(line: int, column: int) -> shapes.Part:
+            cell = (panel, 0, line, column)
             return split.tip(cell, count(rows[cell], "row")), _lead(split, cell) if rows[cell] else None
 
-        axes, write = canvas.axes(shorten(self.across, 60), shorten(self.down, 50)), "{:,.0f}" if counted else "{:.1f}%"
-        shapes.heatmap(
-            canvas, axes, values, down, across, part, (0, values.max()), write.format, "Rows" if counted else "%"
-        )
+        down, across, limits = split.by[2].labels, split.by[3].labels, (0, np.nanmax(values))
+        key, grid = None if panel else unit, panel_grid(split.shape[0])
+        shapes.heatmap(canvas, axes, values[panel, 0], down, across, part, limits, write.format, key, grid)

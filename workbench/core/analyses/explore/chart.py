@@ -56,15 +56,16 @@ class Chart(Analysis):
 
     def draw(self, chart: Plot, canvas: Canvas) -> None:
         facets, colours = chart.split.by[:2]
-        across = len(facets) if len(facets) <= 3 else 2 if len(facets) == 4 else 3
-        grid = canvas.figure.add_gridspec(math.ceil(len(facets) / across), across)
+        down, across = panel_grid(len(facets))
+        grid = canvas.figure.add_gridspec(down, across)
         panels: list[Axes] = []
         for panel, label in enumerate(facets.labels):
             first = panels[0] if panels else None
             axes = canvas.figure.add_subplot(grid[panel], sharex=first, sharey=first)
             panels.append(axes)
             if facets.name:
-                axes.set_title(f"{shorten(facets.name, 14)}: {shorten(label, 22)}", size=9, color=canvas.colours.faint)
+                title = (":\n" if across > 2 else ": ").join([shorten(facets.name, 14), shorten(label, 22)])
+                axes.set_title(title, size=9, color=canvas.colours.faint)
                 axes.tick_params(labelleft=panel % across == 0, labelbottom=panel + across >= len(facets))
                 axes.locator_params(axis="x", nbins=4)
         for panel, axes in enumerate(panels):
@@ -83,6 +84,12 @@ class Chart(Analysis):
     def showing_far_off(self, *measured: Measured) -> list[Action]:
         set_aside = any(len(one.far_off) for one in measured)
         return [Action(text="Include the far-off values", change=self.but(far_off=True))] if set_aside else []
+
+
+def panel_grid(panels: int) -> tuple[int, int]:
+    """How many go down, and how many across."""
+    across = panels if panels <= 3 else 2 if panels == 4 else 3
+    return math.ceil(panels / across), across
 
 
 def split_of(subject: Subject, facet: str, colour: str, *others: tuple[Any, ...]) -> Split:

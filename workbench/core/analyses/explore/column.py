@@ -57,7 +57,8 @@ class OneColumn(Analysis):
     def compute(self, subject: Subject) -> Finding:
         frame = subject.frame
         require(frame, [self.column])
-        found, total = describe(frame[self.column]), len(frame)
+        profile, total = subject.remembered("profile"), len(frame)
+        found = profile.by_name[self.column] if profile else describe(frame[self.column])
         if not found.count:
             return Finding(
                 f"“{self.column}” is blank in every row, so there is nothing to draw.", rows_used(total, total)

@@ -175,5 +175,6 @@ class Split:
 
     def table(self, cells: list[Cell], figures: dict[str, Any]) -> pd.DataFrame:
         """A row for each cell: its groups, then the figures. A group's column gives way to a figure of its name."""
-        named = {g.name: [g.labels[cell[n]] for cell in cells] for n, g in enumerate(self.by) if g.name}
+        by = self.by[: len(cells[0])] if cells else self.by
+        named = {g.name: [g.labels[cell[n]] for cell in cells] for n, g in enumerate(by) if g.name}
         return pd.DataFrame({f"{name} (column)" if name in figures else name: v for name, v in named.items()} | figures)

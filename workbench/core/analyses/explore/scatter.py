@@ -16,13 +16,14 @@ from workbench.core.analyses.explore.scales import Measured
 from workbench.core.analyses.subject import Subject
 from workbench.core.errors import Refusal
 from workbench.core.figures import shapes
-from workbench.core.figures.canvas import Canvas, Lead
+from workbench.core.figures.canvas import Canvas, Lead, Range
 from workbench.core.figures.cloud import cloud
 from workbench.core.frames import require, sample
 from workbench.core.lazy import np, pd
 from workbench.core.profile import associations
 from workbench.core.scope import Scope, columns
 from workbench.core.spec import option
+from workbench.core.steps.table.filter import Condition
 from workbench.core.words import count, number, shorten
 
 if TYPE_CHECKING:
@@ -192,7 +193,7 @@ def _lead_to(row: int) -> Lead:
 
 
 class PairPlot(Analysis):
-    """Every pair of several numbers. Click a square to open it."""
+    """Every pair of several numbers. Click a square to open it, or drag a box in it for its rows."""
 
     kind = "pair_plot"
     label = "Pair plot"
@@ -269,6 +270,7 @@ class PairPlot(Analysis):
             canvas.mark(
                 axes, (x, x + 1), (size - 1 - y, size - y), " and ".join(dict.fromkeys(names)), self._opens(*names)
             )
+        canvas.on_box(axes, lambda xs, ys: _boxed(sides, xs, ys))
         _label_squares(canvas, axes, sides)
         if groups.name:
             canvas.legend(groups.labels, colours, groups.name)
@@ -277,6 +279,18 @@ class PairPlot(Analysis):
 def _share(side: Measured, values: Any) -> Any:
     low, high = side.limits
     return 0.03 + 0.94 * (values - low) / (high - low)
+
+
+def _boxed(sides: list[Measured], xs: Range, ys: Range) -> Lead:
+    """The rows of the whole table, in the square that holds the middle of the box."""
+    across, up = (min(max(int(sum(ends) / 2), 0), len(sides) - 1) for ends in (xs, ys))
+
+    def within(side: Measured, ends: Range, start: int) -> tuple[Condition, ...]:
+        low, high = np.interp(np.subtract(ends, start), (0.03, 0.97), side.limits)
+        return side.scale.dragged((low, high))
+
+    x, y = sides[across], sides[len(sides) - 1 - up]
+    return Lead(where=(*within(x, xs, across), *(() if x is y else within(y, ys, up))))
 
 
 def _label_squares(canvas: Canvas, axes: Axes, sides: list[Measured]) -> None:
