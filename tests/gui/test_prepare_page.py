@@ -1,5 +1,7 @@
 """The Prepare page, through the window."""
 
+import re
+
 import pandas as pd
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QPlainTextEdit
@@ -88,7 +90,11 @@ def test_steps_are_previewed_edited_broken_mended_and_exported(analyst, tmp_path
     analyst.click("Apply")
     add_step(analyst, "Recursive elimination")
     assert "target" in pane.message.text()
+    said = []
+    pane.arrived.connect(lambda: pane.shown and said.append(pane.shown.summary))
     analyst.choose("Target", "left")
+    first, last = (re.search(r"\d+ → \d+ columns", summary)[0] for summary in (said[0], said[-1]))
+    assert (first, "Fitting" in said[0], "Kept 5" in said[-1]) == (last, True, True)
     assert pane.shown.tables["Ranking"].column("Result").to_pylist().count("kept") == 5
     analyst.click("Apply")
     add_step(analyst, "Balance classes")

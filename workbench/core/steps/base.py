@@ -107,6 +107,10 @@ class FeatureStep(Step):
         """Whether fitting it takes long enough to need a job that can be cancelled."""
         return False
 
+    def stand_in(self) -> FeatureStep:
+        """Itself or, where that is slow even on a few rows, a quick step that leaves as many columns."""
+        return self
+
     def call(self, purpose: Purpose) -> Call:
         """Describe a transformer from a frame to a frame; models/learner.py says what else it may have."""
         raise NotImplementedError

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.core import spread
 from workbench.core.figures.canvas import Canvas
-from workbench.core.figures.shapes import bars, rectangles
+from workbench.core.figures.shapes import bars, rectangles, width_of
 from workbench.core.frames import sample, type_of
 from workbench.core.lazy import np, pd
 from workbench.core.steps.table.parts import as_floats, as_text
@@ -15,7 +15,7 @@ from workbench.core.words import count, shorten
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-BARS, LEVELS, PAIRS = 30, 8, 2
+BARS, LEVELS, PAIRS, LABEL_LENGTH = 30, 8, 2, 16
 DRAWN_ROWS = 100_000
 Panel = dict[str, Any]  # JSON values: a name, gaps and counts, with either edges or labels.
 
@@ -46,8 +46,9 @@ def _panel(column: pd.Series, edges: list[float] | None = None) -> Panel:
         if len(distinct := spread.tally(ordered)[0]) > LEVELS:
             usual = spread.bulk(ordered)
             cuts = np.linspace(usual[0], usual[-1], BARS + 1)
-            if cuts[-1] - cuts[0] <= 2 * BARS and not (distinct % 1).any():  # A bar for each whole number.
-                cuts = np.arange(cuts[0] - 0.5, cuts[-1] + 1)
+            if cuts[-1] - cuts[0] <= 100 * BARS and not (distinct % 1).any():  # As many whole numbers in each bar.
+                each = max((cuts[-1] - cuts[0]) // BARS, 1)
+                cuts = np.arange(cuts[0] - 0.5, cuts[-1] + each, each)
             counts, far = spread.counts_between(ordered, cuts) * scale, round((len(ordered) - len(usual)) * scale)
             return panel | {"edges": cuts.tolist(), "counts": counts.tolist(), "far": far}
     tally = some.value_counts()
@@ -63,9 +64,9 @@ def _panel(column: pd.Series, edges: list[float] | None = None) -> Panel:
 
 
 def draw_pairs(pairs: list[list[Panel | None]], canvas: Canvas) -> None:
-    grid = canvas.figure.subplots(2, len(pairs), squeeze=False).T
-    for pair, row in zip(pairs, grid, strict=True):
-        tones = (canvas.colours.faint, canvas.colours.nth(0))
+    canvas.figure.set_layout_engine(None)  # Measuring every label would take as long as all the rest.
+    for place, pair in enumerate(pairs):
+        tones, row = (canvas.colours.faint, canvas.colours.nth(0)), _placed(canvas, pair, place, len(pairs))
         for panel, axes, when, colour in zip(pair, row, ("Before", "After"), tones, strict=True):
             if panel and panel["counts"]:
                 _draw(panel, axes, canvas, colour)
@@ -76,17 +77,30 @@ def draw_pairs(pairs: list[list[Panel | None]], canvas: Canvas) -> None:
             extras = [count(panel["gaps"], "gap")] if panel and panel["gaps"] else []
             extras += [f"{panel['far']:,} far off"] if panel and panel.get("far") else []
             title = f"{when}: {shorten(panel['name'], 22)}" if panel else when
-            axes.set_title(title + (f" ({', '.join(extras)})" if extras else ""), fontsize=9)
+            box = axes.get_position()
+            start = (place / len(pairs) + 0.01 - box.x0) / box.width  # Above the labels, where there is more room.
+            axes.set_title(title + (f" ({', '.join(extras)})" if extras else ""), fontsize=9, x=start)
+
+
+def _placed(canvas: Canvas, pair: list[Panel | None], place: int, across: int) -> list[Axes]:
+    width, height = canvas.size
+    sides = [panel.get("labels") or [f"{max(panel['counts'], default=0):,.0f}0"] for panel in pair if panel]
+    labels = [shorten(label, LABEL_LENGTH) for side in sides for label in side]
+    left = min(width_of(labels) * 1.15 + 12, width / across * 0.6) / width
+    size = (1 / across - left - 20 / width, 0.5 - 42 / height)
+    return [canvas.figure.add_axes((place / across + left, foot + 22 / height, *size)) for foot in (0.5, 0)]
 
 
 def _draw(panel: Panel, axes: Axes, canvas: Canvas, colour: str) -> None:
     counts = [round(rows) for rows in panel["counts"]]
     if "labels" in panel:
-        labels = [shorten(label, 16) for label in panel["labels"]]
+        labels = [shorten(label, LABEL_LENGTH) for label in panel["labels"]]
         tips = [
             f"{shorten(label, 80)}: {count(rows, 'row')}" for label, rows in zip(panel["labels"], counts, strict=True)
         ]
         bars(canvas, axes, labels, counts, lambda place, _: (tips[place], None), [colour], room=0.4)
+        axes.set_xticks([])  # Each bar has its number.
+        axes.spines.bottom.set_visible(False)
     else:
         edges = np.array(panel["edges"])
         rectangles(axes, edges[:-1], edges[1:], 0, counts, facecolors=colour)
@@ -101,5 +115,5 @@ def _draw(panel: Panel, axes: Axes, canvas: Canvas, colour: str) -> None:
         axes.set_xticks(ends, [str(np.datetime64(int(day), "D")) for day in ends])
         for text, side in zip(axes.get_xticklabels(), ("left", "right"), strict=True):
             text.set(horizontalalignment=side)
-    else:
+    elif "edges" in panel:
         axes.locator_params(axis="x", nbins=4)

@@ -29,8 +29,11 @@ Pair = tuple[str | None, str | None]  # A column before the step, and one after 
 
 def size_change(before: Sequence[int], after: Sequence[int]) -> str:
     """Such as "240 → 200 rows, 9 columns"."""
-    sizes = zip(before, after, ("row", "column"), strict=True)
-    return ", ".join(count(new, noun) if old == new else f"{old:,} → {count(new, noun)}" for old, new, noun in sizes)
+    return ", ".join(map(_change, before, after, ("row", "column")))
+
+
+def _change(old: int, new: int, noun: str) -> str:
+    return count(new, noun) if old == new else f"{old:,} → {count(new, noun)}"
 
 
 class Preview(Analysis):
@@ -107,12 +110,29 @@ class TableStepPreview(Preview):
 class FeatureStepPreview(Preview):
     kind = "feature_step_preview"
     plan: FitOnAllRows  # The step is its last.
+    glance: bool = False  # A first look at a slow step, while it is fitted on more rows.
 
     def compute(self, subject: Subject) -> Finding:
+        if self.glance:
+            return self._glance(subject)
         slow = any(step.slow and step.enabled for step in self.plan.features)
         found = (subject.costly if slow else subject.remember)(self, lambda: self._bundle(subject))
         tables = {title: found[f"table{place}"] for place, title in enumerate(found["titles"])}
         return _finding(found["size"], found["remarks"], found["basis"], found["chart"], tables, ("After", "Before"))
+
+    def _glance(self, subject: Subject) -> Finding:
+        *earlier, step = self.plan.features
+        quick = step.stand_in()
+        *_, given, trial = trials(subject.workspace, subject.table, self.plan.but(features=(*earlier, quick)), True)
+        if trial.broken:  # Perhaps only for want of rows.
+            return Finding("Working…")
+        before, after = given.X, trial.X
+        pairs = self._pairs(trial.fitted, before, after) if quick is step else []
+        tables = {"After": _rows(after, pairs)} if quick is step else {}
+        tables["Before"] = _rows(before, pairs)
+        size = f"{_change(before.shape[1], after.shape[1], 'column')}. Fitting the step…"
+        basis = rows_used(len(before), len(subject.frame), sampled=True)
+        return _finding(size, (), basis, _chart(pairs, before, after), tables, tables)
 
     def _bundle(self, subject: Subject) -> Bundle:
         tried, step = list(trials(subject.workspace, subject.table, self.plan)), self.plan.features[-1]

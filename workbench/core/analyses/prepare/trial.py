@@ -23,7 +23,7 @@ from workbench.core.table import Table
 from workbench.core.words import quoted
 from workbench.core.workspace import Workspace
 
-WHOLE_ROWS, TRIED_ROWS, TRIED_CELLS = 25_000, 8000, 4_000_000
+WHOLE_ROWS, TRIED_ROWS, FEWEST_ROWS, TRIED_CELLS = 25_000, 8000, 500, 4_000_000
 
 
 @dataclass(frozen=True)
@@ -42,15 +42,15 @@ class Outline:
     effects: tuple[Effect, ...]
 
 
-def trials(workspace: Workspace, table: Table, plan: FitOnAllRows) -> Iterator[Trial]:
+def trials(workspace: Workspace, table: Table, plan: FitOnAllRows, glance: bool = False) -> Iterator[Trial]:
     """The sample itself, and then the result of each step. One that cannot apply is passed over."""
     frame, purpose, trouble = workspace.frame(table), Purpose(), ""
     try:
         purpose = plan.purpose(frame)
     except Refusal as refusal:
         trouble = str(refusal)
-    rows = WHOLE_ROWS if len(frame) <= WHOLE_ROWS else TRIED_ROWS
-    some = sample(frame, max(500, min(rows, TRIED_CELLS // max(frame.shape[1], 1))))
+    rows = FEWEST_ROWS if glance else WHOLE_ROWS if len(frame) <= WHOLE_ROWS else TRIED_ROWS
+    some = sample(frame, max(FEWEST_ROWS, min(rows, TRIED_CELLS // max(frame.shape[1], 1))))
     trial = Trial(*inputs_and_target(some, plan.aside, plan.target, purpose.task))
     yield trial
     for place, step in enumerate(plan.features):
@@ -60,7 +60,7 @@ def trials(workspace: Workspace, table: Table, plan: FitOnAllRows) -> Iterator[T
                 if trouble and step.needs_target:
                     raise Refusal(trouble)
                 require_inputs_of(step, plan.features[:place], frame.columns)
-                key = key_of("trial", table.key, plan.but(features=plan.features[: place + 1]), purpose.task)
+                key = key_of("trial", table.key, len(some), plan.but(features=plan.features[: place + 1]), purpose.task)
                 trial = workspace.remember(key, partial(_try, step, trial, purpose))
             else:
                 trial = Trial(trial.X, trial.y)

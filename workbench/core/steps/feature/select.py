@@ -119,6 +119,9 @@ class ModelSelection(TargetSelection):
     def slow(self) -> bool:
         return True
 
+    def stand_in(self) -> SelectBest:
+        return SelectBest(columns=self.columns, by=self.by, keep=self.keep, percent=self.percent)
+
     def with_model(self, method: str, purpose: Purpose) -> Call:
         seed, classify = {"random_state": purpose.seed}, self.task(purpose) == "classification"
         ending, linear = "Classifier" if classify else "Regressor", "sklearn.linear_model"

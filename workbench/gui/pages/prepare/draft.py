@@ -68,18 +68,16 @@ class Draft(QWidget):
             return
         (table, plan, scope), step = self._given, self.step.but(enabled=True)
         if isinstance(step, FeatureStep):
-            view = first = View(
-                analysis=FeatureStepPreview(plan=plan.but(features=(*plan.features, step))), table=table
-            )
+            glance = step.slow and not any(earlier.slow and earlier.enabled for earlier in plan.features)
+            view = View(analysis=FeatureStepPreview(plan=plan.but(features=(*plan.features, step))), table=table)
         else:
             view = View(analysis=TableStepPreview(step=step), table=table)
             glance = scope.schema.rows > GLANCE_FROM_ROWS and step.on_new_rows != "reshapes" and not step.slow
-            first = view.but(analysis=view.analysis.but(glance=glance))
         if view != self._wanted:
             self._wanted, self._settled = view, False
             self._error.hide()
             self._report.setEnabled(False)
-            self.pane.display(first)
+            self.pane.display(view.but(analysis=view.analysis.but(glance=glance)))
 
     def _arrived(self) -> None:
         if self._wanted and self.pane.view != self._wanted:
