@@ -45,6 +45,14 @@ def test_next_months_file(saved, tmp_path, capsys, workspace):
     assert [float(old_score), float(new_score)] == pytest.approx([project.run.score(), replayed.run.score()], abs=1e-4)
 
 
+def test_the_report_of_a_saved_comparison_fits_nothing(tmp_path, monkeypatch):
+    customers(200).to_csv(tmp_path / "a.csv", index=False)
+    assert main(["compare", str(tmp_path / "a.csv"), "--target", "left", "--save", str(tmp_path / "a.wbench")]) == 0
+    monkeypatch.setattr("workbench.core.models.learner.Learner.fit", None)
+    assert run(tmp_path / "a.wbench", "--report", tmp_path / "a.html") == 0
+    assert "It leans most on" in (tmp_path / "a.html").read_text("utf-8")
+
+
 def test_the_same_data_gives_the_same_scores(saved, capsys):
     project, path = saved
     assert run(path, "--data", project.table.source.path, "--json") == 0

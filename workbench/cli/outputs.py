@@ -50,9 +50,8 @@ def write_outputs(workspace: Workspace, project: Project, options: Namespace) ->
 
         write_model(workspace, run, options.export_model)
     if options.save:
-        from workbench.core.evaluation.trained import Trained
         from workbench.jobs import tasks
 
         if run and run.chosen:
-            Trained(workspace, run).final_model()
+            tasks.fit_chosen(workspace, run, explain=not run.experiment.budget)  # A budget has no time for it.
         tasks.save_project(workspace, project, options.save)

@@ -1,8 +1,12 @@
 """What workers do for the session. Each task takes the worker's Workspace first."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from workbench.core import intake, replay
+from workbench.core.analyses.evaluate.importance import Importance
+from workbench.core.analyses.subject import View
+from workbench.core.errors import Refusal
 from workbench.core.evaluation.run import Run
 from workbench.core.evaluation.trained import Trained
 from workbench.core.frames import to_arrow
@@ -48,9 +52,17 @@ def save_again(workspace: Workspace, project: Project, origin: Origin) -> Origin
     return origin if origin.changed() or not origin.path.exists() else save_project(workspace, project, origin.path)
 
 
-def fit_chosen(workspace: Workspace, run: Run) -> None:
-    """Leave the chosen model in the store."""
+def read_answers(workspace: Workspace, run: Run) -> None:
+    """Have a run's stored predictions in memory, before a view asks for them."""
+    Trained(workspace, run).predictions()
+
+
+def fit_chosen(workspace: Workspace, run: Run, explain: bool = True) -> None:
+    """Leave the chosen model in the store, and its column importance, so that a report of it fits nothing."""
     Trained(workspace, run).final_model()
+    if explain:
+        with suppress(Refusal):
+            View(analysis=Importance(), table=run.table, run=run).finding(workspace)
 
 
 def load_project(workspace: Workspace, path: Path) -> tuple[Project, Origin | None, list[Note]]:

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from workbench.core.analyses.base import Analysis
+from workbench.core.analyses.discover.picture import SegmentPicture
 from workbench.core.analyses.discover.sharing import carried
 from workbench.core.analyses.subject import View
 from workbench.core.catalogues import ANALYSES
 from workbench.core.evaluation.compare import compare
 from workbench.core.evaluation.experiment import Experiment
 from workbench.core.evaluation.run import Run, SetThreshold
+from workbench.core.intake.pixels import PICTURE_ENDINGS
 from workbench.core.intake.source import ImportOptions, OpenFile
 from workbench.core.lazy import pa
 from workbench.core.notes import Note
@@ -229,7 +231,10 @@ class Session:
             table, self._states[result[0].key] = result
             if old := self.project.table_by_id(replacing.id if replacing else None):
                 table = old.but(source=table.source, name=table.name)
-            self._record(f"Read {path.name}", self.project.with_table(table).but(page="Data"))
+            project = self.project.with_table(table).but(page="Data")
+            if table.source.decisions.format == "picture":
+                project = project.with_view(table.id, SegmentPicture()).but(page="Discover")
+            self._record(f"Read {path.name}", project)
             self.chose(path)
 
         if path.suffix.lower() == SUFFIX:
@@ -243,7 +248,8 @@ class Session:
                 "failed": failed,
                 "cancelled": lambda: glimpse(None),
             }
-            self.start(f"Reading {path.name}", tasks.open_table, path, options or ImportOptions(), lane="view", **on)
+            options = options or ImportOptions(layout="pixels" if path.suffix.lower() in PICTURE_ENDINGS else None)
+            self.start(f"Reading {path.name}", tasks.open_table, path, options, lane="view", **on)
 
     def save(self, path: Path, then: Then | None = None) -> None:
         self.keeper.save(path, then)
@@ -265,6 +271,8 @@ class Session:
             self.running = None
             if self.project.table_by_id(run.table.id):
                 self._record(run.title, self.project.with_run(run))
+                if run.chosen:
+                    self.start("Reading the predictions", tasks.read_answers, run, lane="view", failed=None)
             else:  # Its table was closed in the meantime.
                 self.keeper.release({run.id})
             self.changed()
