@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -43,6 +44,16 @@ class TableState:
     schema: Schema
     file: Path
     effects: tuple[Effect, ...]  # One for each table step.
+
+    @cached_property
+    def rows(self) -> pa.Table:
+        return read_arrow(self.file)
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        """The thread that receives it maps the file, which for a large table would stall the window."""
+        vars(self).update(fields)
+        with suppress(OSError):
+            vars(self)["rows"] = read_arrow(self.file)
 
 
 class Workspace:

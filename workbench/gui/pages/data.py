@@ -16,7 +16,6 @@ from workbench.core.errors import Refusal
 from workbench.core.lazy import pa
 from workbench.core.steps.table.cells import EditCell, parse_cell
 from workbench.core.steps.table.filter import Condition, Filter
-from workbench.core.store import read_arrow
 from workbench.core.table import Table
 from workbench.core.words import count, shorten
 from workbench.core.workspace import TableState
@@ -128,7 +127,7 @@ class DataPage(Page):
 
     def _show(self, state: TableState, browse: Browse, keep_place: bool, positions: pa.Array | None) -> None:
         scrolled, current = self.grid.verticalScrollBar().value(), self.grid.currentIndex()
-        self.grid.show_table(read_arrow(state.file), state.schema, positions)
+        self.grid.show_table(state.rows, state.schema, positions)
         cells = self.grid.cells
         assert cells
         cells.editable = True

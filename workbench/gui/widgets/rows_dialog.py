@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QDialog, QWidget
 from workbench.core.frames import ROW
 from workbench.core.outputs import TABLE_FORMATS
 from workbench.core.steps.table.picked import MOST_PICKED, PickRows
-from workbench.core.store import read_arrow
 from workbench.core.words import count
 from workbench.gui import dialogs
 from workbench.gui.widgets.grid import Grid
@@ -23,7 +22,7 @@ class RowsDialog(QDialog):
         self.setWindowTitle("Rows")
         self.resize(900, 480)
         self.grid = Grid()
-        self.grid.show_table(read_arrow(found.state.file), found.state.schema, found.positions)
+        self.grid.show_table(found.state.rows, found.state.schema, found.positions)
 
         def save() -> None:
             if path := dialogs.ask_to_save(self, "Save the rows", "rows", TABLE_FORMATS):

@@ -12,7 +12,6 @@ from workbench.core.outputs import TABLE_FORMATS
 from workbench.core.schema import Schema
 from workbench.core.spec import new_id
 from workbench.core.steps.feature import FitOnAllRows
-from workbench.core.store import read_arrow
 from workbench.core.table import Table
 from workbench.core.words import count
 from workbench.core.workspace import TableState, Workspace
@@ -103,7 +102,7 @@ class Result(QWidget):
             return
         if state.file != self._file:
             self._file = state.file
-            self.grid.show_table(read_arrow(state.file), state.schema)
+            self.grid.show_table(state.rows, state.schema)
         said = [f"{count(state.schema.rows, 'row')} × {count(len(state.schema.columns), 'column')}."]
         if broken := sum(bool(effect.broken) for effect in state.effects):
             said.append(f"{count(broken, 'broken step')} had to be passed over. Mend or switch off what is marked.")
