@@ -1,6 +1,7 @@
 """What a column's name says about its contents."""
 
 import re
+from functools import lru_cache
 
 _ID = re.compile(
     r"(?i:(^|[\W_])(id|no|key|idx|uuid|code|zip|zipcode|postcode|row ?(names?|num\w*))\.?$|^id[\W_]|^(row.?)?index$)"
@@ -8,6 +9,7 @@ _ID = re.compile(
 )
 
 
+@lru_cache(20_000)
 def looks_like_id(name: object) -> bool:
     """Whether the name says that the values are labels, as in `user_id`, `zip` or `고객번호`, and not amounts."""
     return bool(_ID.search(str(name).strip()))

@@ -35,17 +35,26 @@ class Schema:
     rows: int = 0
     columns: tuple[Column, ...] = ()
 
+    def __hash__(self) -> int:
+        return hash((self.rows, len(self.columns)))
+
     @cached_property
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
     def names(self, *types: ColumnType) -> list[str]:
-        return [column.name for column in self.columns if not types or column.type in types]
+        if types not in self._names:  # Every form asks many times, and there may be thousands.
+            self._names[types] = [column.name for column in self.columns if not types or column.type in types]
+        return list(self._names[types])
+
+    @cached_property
+    def _names(self) -> dict[tuple[ColumnType, ...], list[str]]:
+        return {}
 
     def informative(self, *types: ColumnType) -> list[str]:
         """Columns worth choosing by default: they vary, and are not a different label on each row."""
-        columns = (self.by_name[name] for name in self.names(*types))
-        return [c.name for c in columns if c.distinct > 1 and not (c.unique and c.type in ("text", "category"))]
+        columns = (c for c in self.columns if c.distinct > 1 and (not types or c.type in types))
+        return [c.name for c in columns if not (c.unique and c.type in ("text", "category"))]
 
 
 def schema_of(frame: pd.DataFrame) -> Schema:

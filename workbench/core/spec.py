@@ -15,6 +15,7 @@ from workbench.core.errors import Refusal
 from workbench.core.words import listing
 
 TAG = "@kind"
+PLAIN = frozenset({str, int, float, bool, type(None)})
 KINDS: dict[str, type[Spec]] = {}
 S = TypeVar("S", bound="Spec")
 
@@ -119,7 +120,9 @@ def encode(value: Any) -> Any:
     if isinstance(value, Spec):
         if not value.kind:
             raise TypeError(f"{type(value).__name__} has no kind to be stored under")
-        return {TAG: value.kind, **{name: encode(part) for name, part in value}}
+        # A wide table has tens of thousands of plain fields, and every autosave holds up the window for them.
+        fields = ((name, part) for name, part in vars(value).items() if name[0] != "_")
+        return {TAG: value.kind, **{name: part if type(part) in PLAIN else encode(part) for name, part in fields}}
     if isinstance(value, dict):  # A key may be the analyst's text, and must not pass for the tag.
         return {f"@{key}" if str(key).startswith("@") else key: encode(part) for key, part in value.items()}
     return [encode(part) for part in value] if isinstance(value, tuple | list) else value

@@ -63,7 +63,7 @@ def _loading(window: Window, files: list[str]) -> Iterator[int]:
     yield from _modules_of("workbench.gui.pages")
     for name in PAGES:
         window.page(name)
-        yield 0
+        yield 40  # Some build their larger half a little later.
     gc.freeze()  # Or every full collection would stall the window to walk all of this again.
 
 

@@ -220,6 +220,7 @@ class Keeper:
         if self._untidy and not self.session.pool.jobs:
             held = self.session.history.owners()
             unused, self._loose, self._untidy = self._loose - held, self._loose & held, False
-            self.sitting.catch_up()
+            if unused:  # The autosave must not name them any more.
+                self.sitting.catch_up()
             for path in self.sitting.store.set_aside(unused):
                 self.sitting.later(path.unlink)

@@ -102,7 +102,7 @@ class Choice(Editor):
 
     def display(self, value: Any, choices: Choices, scope: Scope) -> None:
         blank = {self._nothing: self.hint.blank} if self.hint.blank else {}
-        gone = {value: getattr(value, "name", str(value))} if value and value not in choices else {}
+        gone = {value: getattr(value, "name", "") or str(value)} if value and value not in choices else {}
         self.box.offer({**blank, **gone, **choices}, value)
 
 

@@ -58,6 +58,10 @@ class DataPage(Page):
         self.setLayout(column(self.receipt, tools, self._narrowed, (self.grid, 1), spacing=6))
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
         self._pause.timeout.connect(self._searched)
+        # Filling a new grid, painting it and starting its profile each get a turn. In one, they would be a stall.
+        self._filled, self._painted = (QTimer(self, singleShot=True, interval=pause) for pause in (10, 60))
+        self._filled.timeout.connect(lambda: self.grid.setUpdatesEnabled(True))
+        self._painted.timeout.connect(self._profile)
         self.search.textChanged.connect(lambda: self._pause.start())
         self.search.returnPressed.connect(self._searched)
         self.part.on_choice(lambda part: self._change(part=part, seed=self.browse.seed + 1))
@@ -80,9 +84,12 @@ class DataPage(Page):
         if not before or before[0].id != table.id or _types(before[1]) != _types(state):
             self.browse = Browse()
             self.search.clear()
-        self._look(keep_place=bool(before and before[0].id == table.id))
+        same = bool(before and before[0].id == table.id)
+        self.grid.setUpdatesEnabled(same)
+        self._look(keep_place=same)
         self.warnings.hide()
-        QTimer.singleShot(0, self, self._profile)  # Together with filling the grid, it would be a stall.
+        self._filled.start()
+        self._painted.start()
 
     def _profile(self) -> None:
         if view := self.session.view(Profile()):  # The worker remembers it, so the profile is there when it is opened.

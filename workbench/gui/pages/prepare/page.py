@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget
 
 from workbench.core.analyses.prepare.preview import size_change
@@ -48,16 +49,10 @@ class PreparePage(Page):
             "steps": StepList("Table steps", NO_STEPS, TABLE_STEPS),
             "features": StepList("Feature steps", NO_FEATURES, FEATURE_STEPS),
         }
-        self.draft, self.result, self.target, self._stack = (
-            Draft(session),
-            Result(session),
-            ComboBox(),
-            QStackedWidget(),
-        )
+        self.result, self.target, self._stack = Result(session), ComboBox(), QStackedWidget()
         self._editing: Editing | None = None
         self._answers: dict[str, tuple[str, Any]] = {}  # By question: its newest key, and the answer once it is here.
         self._stack.addWidget(self.result)
-        self._stack.addWidget(self.draft)
         self.target.setAccessibleName("Target")
         self.target.setToolTip(tip("The column to predict. Feature steps leave it alone, and some learn from it."))
         target = row(label("Target", "faint", wrap=False), (self.target, 1))
@@ -72,8 +67,14 @@ class PreparePage(Page):
             steps.moved.connect(partial(self._move, field))
             steps.removed.connect(partial(self._remove, field))
         self.target.on_choice(self._set_target)
-        self.draft.accepted.connect(self._accept)
-        self.draft.cancelled.connect(self._close)
+        QTimer.singleShot(20, self, lambda: self.draft)  # Built with the rest, it would make a stall.
+
+    @cached_property
+    def draft(self) -> Draft:
+        self._stack.addWidget(draft := Draft(self.session))
+        draft.accepted.connect(self._accept)
+        draft.cancelled.connect(self._close)
+        return draft
 
     @property
     def _table(self) -> Table:
@@ -130,7 +131,8 @@ class PreparePage(Page):
         if table.features:
             key = key_of(table.key, plan)
             return self._ask("outline", key, "Trying the feature steps", outline, table, plan, state.schema)
-        inputs = tuple(column for column in state.schema.columns if column.name not in plan.aside)
+        aside = set(plan.aside)
+        inputs = tuple(column for column in state.schema.columns if column.name not in aside)
         return Outline((Schema(state.schema.rows, inputs),), ())
 
     def _ask(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from workbench.core.analyses.discover.recommend.ratings import Ratings, read_ratings
@@ -88,6 +88,7 @@ class Sources(Spec):
         )
 
 
+@lru_cache(8)
 def _roles(schema: Schema) -> dict[str, str]:
     """By their names, or in a table of three or four columns by their order."""
     keys = [name for name in schema.names(*KEYS) if not schema.by_name[name].unique]
@@ -103,6 +104,7 @@ def _roles(schema: Schema) -> dict[str, str]:
     return {"user": user, "item": item, "rating": rating}
 
 
+@lru_cache(8)
 def _title_pair(schema: Schema, item: str, has_ratings: bool) -> tuple[str, str]:
     def plain(name: str) -> str:
         return re.sub(r"[\W_]", "", name).casefold()
