@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
@@ -29,4 +29,5 @@ def replacing(path: Path, durable: bool = True) -> Iterator[Path]:
             error.filename = str(path)
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):  # On a read-only disk, this would hide the error that names the analyst's file.
+            draft.unlink()

@@ -1,6 +1,10 @@
 import datetime
+import errno
 import gzip
+import subprocess
+import sys
 import zipfile
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pyarrow as pa
@@ -45,6 +49,25 @@ def test_what_unpacks_past_the_limit_is_refused(read, monkeypatch, tmp_path):
     intake.write([pa.table({"a": [1, 2]})], tmp_path / "table.xlsx")
     with pytest.raises(Refusal, match="past the limit for a workbook"):
         read(tmp_path / "table.xlsx")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the data segment is Linux's measure")
+def test_arrow_leaves_room_under_a_cap_on_memory():
+    claimed = (
+        "import workbench, psutil, pyarrow; data = lambda: psutil.Process().memory_info().data; "
+        "before = data(); held = pyarrow.allocate_buffer(2**20); print(data() - before)"
+    )
+    assert int(subprocess.check_output([sys.executable, "-c", claimed])) < 2**28
+
+
+def test_a_read_only_disk_is_reported_under_the_name_that_was_asked_for(tmp_path, monkeypatch):
+    def refuse(path, **_):
+        raise OSError(errno.EROFS, "Read-only file system", str(path))
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match=r"table\.csv"):
+        patch.setattr(Path, "touch", refuse)
+        patch.setattr(Path, "unlink", refuse)
+        intake.write([pa.table({"a": [1]})], tmp_path / "table.csv")
 
 
 def test_a_worksheet_keeps_each_cell_in_its_place_and_type(tmp_path):

@@ -14,7 +14,6 @@ MOST_LINE = 64 * 2**20
 MOST_UNPACKED = 100 * 2**30
 MOST_WORKBOOK = 2 * 2**30  # Unpacked. A workbook cannot be read in parts.
 MEMORY_SHARE = 0.7
-ARROW_RESERVE = 2**30  # Addresses that Arrow's allocator claims at once. They count as taken, yet tables go there.
 SMALL = 16 * 2**20  # What needs less than this is read without asking the system.
 
 
@@ -45,9 +44,8 @@ def _under_process_limits() -> Iterator[int]:
 
         used = psutil.Process().memory_info()
         for limit, taken in ((resource.RLIMIT_AS, used.vms), (resource.RLIMIT_DATA, getattr(used, "data", used.rss))):
-            spare = ARROW_RESERVE - used.rss if taken - used.rss > ARROW_RESERVE else 0
             if (cap := resource.getrlimit(limit)[0]) != resource.RLIM_INFINITY:
-                yield cap - taken + max(spare, 0)
+                yield cap - taken
 
 
 def _under_control_groups(root: Path = Path("/sys/fs/cgroup"), own: Path = Path("/proc/self/cgroup")) -> Iterator[int]:
