@@ -18,6 +18,8 @@ from workbench.core.store import Store
 from workbench.core.workspace import NeedsWork, Workspace
 from workbench.jobs.warming import WARM_UP, load
 
+IDLE = 0.1  # Seconds.
+
 
 @dataclass(frozen=True)
 class Done:
@@ -51,12 +53,16 @@ def serve(pipe: Connection, store: Store, lane: str) -> None:
 
     progress.listeners.append(send)
     workspace, cold = Workspace(store, patient=lane == "work"), list(WARM_UP[lane])
+    if lane == "view":  # Old figures are collected between jobs. In the middle of one, that would double its time.
+        gc.set_threshold(100_000)
     with suppress(EOFError, OSError, KeyboardInterrupt):
         while True:
             while cold and not pipe.poll():
                 with suppress(Exception):  # A library that will not load costs only the job that needs it.
                     load(cold.pop(0))
                 gc.freeze()  # Or every full collection would walk the libraries again.
+            if not pipe.poll(IDLE):
+                gc.collect()
             request = pipe.recv_bytes()
             try:
                 function, arguments, environment = ForkingPickler.loads(request)

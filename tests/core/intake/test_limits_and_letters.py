@@ -54,10 +54,10 @@ def test_what_unpacks_past_the_limit_is_refused(read, monkeypatch, tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="the data segment is Linux's measure")
 def test_arrow_leaves_room_under_a_cap_on_memory():
     claimed = (
-        "import workbench, psutil, pyarrow; data = lambda: psutil.Process().memory_info().data; "
-        "before = data(); held = pyarrow.allocate_buffer(2**20); print(data() - before)"
+        "import workbench, numpy, psutil; data = lambda: psutil.Process().memory_info().data; before = data(); "
+        "import pyarrow; held = pyarrow.allocate_buffer(2**24); print(data() - before)"
     )
-    assert int(subprocess.check_output([sys.executable, "-c", claimed])) < 2**28
+    assert int(subprocess.check_output([sys.executable, "-c", claimed])) < 2**29
 
 
 def test_a_read_only_disk_is_reported_under_the_name_that_was_asked_for(tmp_path, monkeypatch):

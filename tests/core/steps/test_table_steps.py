@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.tables import customers
+from workbench.core.analyses.prepare.preview import TableStepPreview
+from workbench.core.analyses.subject import View
 from workbench.core.errors import Refusal
 from workbench.core.frames import to_arrow, to_frame, type_of
 from workbench.core.intake.source import ImportOptions
@@ -331,3 +333,12 @@ def test_a_replacement_replays_without_the_column_that_its_word_was_for(run):
     step = steps.BlankValues(columns=("age", "outcome"), values=("-999", "unknown"))
     after, _ = run(step.for_new_rows(["age"]), frame_of(age=[30, -999]))
     assert values(after["age"]) == [30, None]
+
+
+def test_a_first_look_at_an_append_keeps_the_tables_in_proportion(workspace, table_of, monkeypatch):
+    monkeypatch.setattr("workbench.core.analyses.prepare.preview.GLANCED_ROWS", 100)
+    ours, theirs = (table_of(pd.DataFrame({"x": [word] * rows}), word) for word, rows in (("a", 1000), ("b", 500)))
+    preview = TableStepPreview(step=steps.Append(other=theirs), glance=True)
+    finding = View(analysis=preview, table=ours).finding(workspace)
+    assert finding.tables["After"]["x"].value_counts().to_dict() == {"a": 100, "b": 50}
+    assert "random sample of 100 of 1,000 rows" in finding.basis

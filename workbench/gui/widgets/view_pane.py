@@ -69,7 +69,7 @@ class ViewPane(QWidget):
         policy.setRetainSizeWhenHidden(True)
         self._head.setSizePolicy(policy)
         foot = row(column(self.summary, self._basis, self._actions, None, spacing=3))
-        foot.addStrut(3 * self.fontMetrics().lineSpacing() + 8)
+        foot.addStrut(4 * self.fontMetrics().lineSpacing() + 8)
         self.setLayout(column(self.notes, self._head, (self._stack, 1), foot, spacing=6))
         self.tabs.setElideMode(Qt.TextElideMode.ElideNone)
         self.tabs.currentChanged.connect(self._show_tab)

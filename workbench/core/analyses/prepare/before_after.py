@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 BARS, LEVELS, PAIRS, LABEL_LENGTH = 30, 8, 2, 16
-DRAWN_ROWS = 100_000
+DRAWN_ROWS = 50_000
 Panel = dict[str, Any]  # JSON values: a name, gaps and counts, with either edges or labels.
 
 

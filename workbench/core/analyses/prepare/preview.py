@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,16 +12,18 @@ from workbench.core.analyses.base import Analysis, Finding, rows_used
 from workbench.core.analyses.prepare.before_after import DRAWN_ROWS, PAIRS, draw_pairs, panels
 from workbench.core.analyses.prepare.trial import idleness, trials
 from workbench.core.analyses.subject import Subject
+from workbench.core.calls import build
 from workbench.core.errors import Refusal
 from workbench.core.figures.canvas import Canvas
 from workbench.core.frames import sample
 from workbench.core.lazy import np, pd
 from workbench.core.steps.base import FeatureStep, Step, TableStep
 from workbench.core.steps.feature import FitOnAllRows
-from workbench.core.steps.table import EditCell
+from workbench.core.steps.table import Append, EditCell
 from workbench.core.steps.table.rows import SHOWN_ROWS
 from workbench.core.steps.table.shapes import require_room
 from workbench.core.store import Bundle
+from workbench.core.table import Table
 from workbench.core.words import count
 
 GLANCED_ROWS, SHOWN_COLUMNS, SAID_REMARKS = 20_000, 200, 6
@@ -73,7 +76,13 @@ class TableStepPreview(Preview):
             with suppress(Refusal):  # Its reason must count all the rows.
                 some = sample(before, GLANCED_ROWS)
                 basis = rows_used(len(some), len(before), sampled=True)
-                return self._describe(some, workspace.apply(self.step, some), "Counting on all rows…", (), basis, {})
+                share = len(some) / len(before) if isinstance(self.step, Append) else 1  # A join needs every row.
+
+                def partner(table: Table) -> pd.DataFrame:
+                    return sample(other := workspace.frame(table), math.ceil(len(other) * share))
+
+                after = build(self.step.call(some, workspace), some, frames=partner)
+                return self._describe(some, after, "Counting on all rows…", (), basis, {})
         stepped = subject.table.with_step(self.step.but(enabled=True))
         if self.step.slow:
             subject.costly(("stepped", stepped.key), lambda: {"rows": len(workspace.frame(stepped))})
