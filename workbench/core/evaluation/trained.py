@@ -42,7 +42,7 @@ def called(answers: np.ndarray, positive: int | None, threshold: float | None) -
     if answers.ndim == 1:
         return answers
     if positive is None or threshold is None:
-        return answers.argmax(axis=1)
+        return (answers[:, 1] > answers[:, 0]).astype(int) if answers.shape[1] == 2 else answers.argmax(axis=1)
     return np.where(answers[:, positive] >= threshold, positive, 1 - positive)
 
 

@@ -14,6 +14,7 @@ from workbench.core.errors import Refusal
 from workbench.core.evaluation.trained import Predictions
 from workbench.core.figures.canvas import Canvas, Lead, Range
 from workbench.core.lazy import np, pd
+from workbench.core.parallel import each
 from workbench.core.scope import Scope
 from workbench.core.spec import Values, option
 from workbench.core.words import number
@@ -32,6 +33,10 @@ class Line:
     figure: float
     said: Predictions
     code: int
+
+
+def _ranked(said: Predictions, code: int) -> Ranked:
+    return Ranked.of(said.truth == code, said.answers[:, code])
 
 
 def _is_one_class(values: Values, scope: Scope) -> bool:
@@ -78,7 +83,13 @@ class Curve(QualityView):
             usual = list(dict.fromkeys([chosen, *able]))[:OVERLAID]
             names, code = [name for name in self.overlaid if name in able] or usual, code_of(plan, self.about_class)
             wanted = [(name, said if name == chosen else self.said(subject, name), code) for name in names]
-        lines = [line for line in (self._line(*each) for each in wanted) if line]
+        key = ("ranked", self.sealed, chosen, [(name, code) for name, _, code in wanted])  # The four curves share it.
+        ranks = subject.remember(key, lambda: list(each(lambda line: _ranked(*line[1:]), wanted)))
+        lines = [
+            Line(name, ranked, *self.trace(ranked), its, code)
+            for (name, its, code), ranked in zip(wanted, ranks, strict=True)
+            if 0 < len(ranked.hits) < ranked.rows
+        ]
         if not lines:
             raise Refusal("These rows do not hold both this class and another. Choose another class.")
         heading = "Class" if by_class else "Model"
@@ -94,10 +105,6 @@ class Curve(QualityView):
             )
         tables = {"Scores": figures, "Points": points[[heading, *lines[0].points.columns]]}
         return Finding(summary, said.basis, (lines, by_class), tables)
-
-    def _line(self, name: str, said: Predictions, code: int) -> Line | None:
-        ranked = Ranked.of(said.truth == code, said.answers[:, code])
-        return Line(name, ranked, *self.trace(ranked), said, code) if 0 < len(ranked.hits) < ranked.rows else None
 
     def draw(self, chart: tuple[list[Line], bool], canvas: Canvas) -> None:
         (lines, by_class), (x, y) = chart, self.sides
