@@ -103,3 +103,8 @@ def test_a_sampled_column_stays_beside_its_rows():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60_000, 1)), columns=["x"]).eval("y = 2 * x")
     pair = with_column(frame, frame.y).strongest(1)[0]
     assert (pair.value, pair.rows) == (pytest.approx(1), 50_000)
+
+
+def test_labels_that_are_typed_a_little_differently():
+    labels = pd.Series(["Dream"] * 3 + ["Dream.", "\uff24ream", " dream", "Dreams", "1.", "1", "서울", "서 울", "서울"])
+    assert describe(labels).spellings == {**dict.fromkeys(labels[3:6], "Dream"), "서 울": "서울"}

@@ -159,7 +159,8 @@ def _labels(column: pd.Series, found: ColumnProfile) -> None:
 
 
 def _spellings(labels: pa.Array, counts: np.ndarray) -> dict[str, str]:
-    plain = pc.dictionary_encode(pc.replace_substring_regex(pc.utf8_lower(labels), r"[\s\p{Z}]+", ""))
+    lower = pc.utf8_lower(pc.utf8_normalize(labels, "NFKD"))  # Full-width letters become plain ones.
+    plain = pc.dictionary_encode(pc.replace_substring_regex(lower, r"[\s\p{Z}]+|(\pL)\.$", r"\1"))
     kinds = plain.indices.to_numpy()
     shared = np.flatnonzero(np.bincount(kinds)[kinds] > 1)
     shared = shared[np.argsort(-counts[shared], kind="stable")]

@@ -135,7 +135,7 @@ def _spellings(profile: TableProfile) -> Iterator[Note]:
         rare, usual = next(iter(found[0].spellings.items()))
         names = tuple(column.name for column in found)
         where, example = quoted(map(shorten, names), 4), f"“{usual[:30]}” and “{rare[:30]}”"
-        message = f"In {where}, some labels differ only by case or spaces, such as {example}."
+        message = f"In {where}, some labels differ only by case, spaces, width or a full stop, such as {example}."
         yield Note(topic="spelling", columns=names, message=message)
 
 
