@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -14,7 +15,7 @@ from workbench.core.errors import Refusal
 from workbench.core.evaluation.trained import Predictions
 from workbench.core.figures.canvas import Canvas, Lead, Range
 from workbench.core.lazy import np, pd
-from workbench.core.parallel import each
+from workbench.core.parallel import cores
 from workbench.core.scope import Scope
 from workbench.core.spec import Values, option
 from workbench.core.words import number
@@ -35,8 +36,10 @@ class Line:
     code: int
 
 
-def _ranked(said: Predictions, code: int) -> Ranked:
-    return Ranked.of(said.truth == code, said.answers[:, code])
+def _ranked(wanted: list[tuple[str, Predictions, int]]) -> list[Ranked]:
+    with ThreadPoolExecutor(cores()) as pool:
+        sorts = [pool.submit(Ranked.of, said.truth == code, said.answers[:, code]) for _, said, code in wanted]
+    return [sort.result() for sort in sorts]
 
 
 def _is_one_class(values: Values, scope: Scope) -> bool:
@@ -84,7 +87,7 @@ class Curve(QualityView):
             names, code = [name for name in self.overlaid if name in able] or usual, code_of(plan, self.about_class)
             wanted = [(name, said if name == chosen else self.said(subject, name), code) for name in names]
         key = ("ranked", self.sealed, chosen, [(name, code) for name, _, code in wanted])  # The four curves share it.
-        ranks = subject.remember(key, lambda: list(each(lambda line: _ranked(*line[1:]), wanted)))
+        ranks = subject.remember(key, lambda: _ranked(wanted))
         lines = [
             Line(name, ranked, *self.trace(ranked), its, code)
             for (name, its, code), ranked in zip(wanted, ranks, strict=True)
