@@ -100,16 +100,17 @@ def recommending(workspace: Workspace, options: argparse.Namespace) -> Iterator[
     frame = pd.read_csv(options.ratings, usecols=range(3))
     known = surprise.Dataset.load_from_df(frame, surprise.Reader(rating_scale=(0.5, 5))).build_full_trainset()
     ratings = read_ratings(frame, *frame)
-    for method, peer, settings in (
-        ("svd", surprise.SVD(random_state=0), {"factors": 100, "epochs": 20, "seed": 0}),
-        ("users", surprise.KNNBasic(verbose=False), {"k": 40, "similarity": "msd"}),
+    for method, peer, every, settings in (
+        ("svd", surprise.SVD(random_state=0), 1, {"factors": 100, "epochs": 20, "seed": 0}),
+        ("users", surprise.KNNBasic(verbose=False), 5, {"k": 40, "similarity": "msd"}),  # All take it too long.
     ):
 
         def ours(method: str = method, settings: dict = settings) -> None:
             top_items(ratings, fit_recommender(ratings, method, **settings), np.arange(known.n_users), 10, 1)
 
-        name = f"Top 10 for every user ({method}), with fitting, against Surprise"
-        yield name, ours, lambda peer=peer: peer.fit(known).test(known.build_anti_testset()), 1
+        name = f"Top 10 for every user ({method}), with fitting, against Surprise on 1 in {every} unseen pairs"
+        pairs = known.build_anti_testset()[::every]
+        yield name, ours, lambda peer=peer, pairs=pairs: peer.fit(known).test(pairs), 1
 
 
 PARTS = {part.__name__: part for part in (reading, steps, comparing, predicting, clustering, recommending)}

@@ -80,6 +80,18 @@ def test_sealed_rows_are_answered_before_the_final_model_sees_them(run_on, works
     assert found["r2"] == pytest.approx(run.score(), abs=0.1)
 
 
+def test_a_freak_row_does_not_carry_a_blend_away_with_its_straight_line(run_on, workspace):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(400, 6)), columns=list("abcdef"))
+    frame["y"] = frame.sum(axis=1) + 3 * frame.a.abs() + rng.normal(size=400)
+    trained = Trained(workspace, run_on(frame, "y", models=(Linear(), LightGBM()), blend=True))
+    rows = trained.problem.X.head(20)
+    blend, line, trees = (trained.final_model(name) for name in ("Blend", "Linear regression", "LightGBM"))
+    assert line.answers(freak := rows.assign(c=1000.0)).min() > 100
+    assert np.abs(blend.answers(freak) - trees.answers(freak)).max() < 10
+    np.testing.assert_allclose(blend.answers(rows), np.dot(blend.weights, [m.answers(rows) for m in blend.members_]))
+
+
 def test_a_blend_is_weighed_on_other_folds_and_refits_to_the_same_answers(run_on, workspace):
     from workbench.core.evaluation.fitting.blend import blend
     from workbench.core.evaluation.fitting.trainer import Entry, training

@@ -65,6 +65,7 @@ class Blend(Model):
     members: tuple[Model, ...] = ()
     weights: tuple[float, ...] = ()
     fold_weights: tuple[tuple[float, ...], ...] = ()
+    reach: tuple[float, ...] = ()  # For a number: how far each member ever was from the heaviest, on validation rows.
 
     def most_rows(self, setting: Setting) -> int | None:
         return _largest_sample(self.members, setting)
@@ -76,4 +77,7 @@ class Blend(Model):
     def recipe(self, setting: Setting, fold: int | None = None) -> Call:
         weights = self.weights if fold is None else self.fold_weights[fold]
         used = [member.recipe(setting, fold) for member, weight in zip(self.members, weights, strict=True) if weight]
-        return call(f"{LEARNER}:Average", used, [weight for weight in weights if weight], classes=setting.classes)
+        # The weights vouch for no wider disagreement, such as a straight line makes on a freak row.
+        reach = [far for far, weight in zip(self.reach, weights, strict=False) if weight and fold is None]
+        options = {"classes": setting.classes, **({"reach": reach} if reach else {})}
+        return call(f"{LEARNER}:Average", used, [weight for weight in weights if weight], **options)

@@ -137,12 +137,20 @@ class Learner(Predictor):
 
 
 class Average(Predictor):
-    """The weighted mean of several models' answers. The weights sum to 1."""
+    """The weighted mean of several models' answers. The weights sum to 1.
 
-    def __init__(self, members: list[Predictor], weights: list[float], classes: int = 0) -> None:
+    With `reach`, each member's answer is held within so much of the heaviest member's.
+    """
+
+    reach: list[float] | None = None  # A saved model may have none.
+
+    def __init__(
+        self, members: list[Predictor], weights: list[float], classes: int = 0, reach: list[float] | None = None
+    ) -> None:
         self.members = members
         self.weights = weights
         self.classes = classes
+        self.reach = reach
 
     def fit(self, X: pd.DataFrame, y: np.ndarray) -> Self:
         self.members_ = [clone(member).fit(X, y) for member in self.members]
@@ -154,7 +162,11 @@ class Average(Predictor):
         return self
 
     def answers(self, X: pd.DataFrame) -> np.ndarray:
-        return weighted_mean([member.answers(X) for member in self.members_], self.weights)
+        answers = [member.answers(X) for member in self.members_]
+        if self.reach:
+            lead = answers[np.argmax(self.weights)]
+            answers = [answer.clip(lead - far, lead + far) for answer, far in zip(answers, self.reach, strict=True)]
+        return weighted_mean(answers, self.weights)
 
 
 class Stack(Predictor):

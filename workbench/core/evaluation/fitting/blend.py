@@ -40,8 +40,13 @@ def blend(problem: Problem, entries: Sequence[Entry], name: str, most: int = 6) 
         members=tuple(entries[at].model.but(name=entries[at].name) for at in used),
         weights=tuple(overall[used].tolist()),
         fold_weights=tuple(tuple(weights[used].tolist()) for weights in by_fold),
+        reach=() if problem.plan.classes else tuple(_reach(entries[at], entries[overall.argmax()]) for at in used),
     )
     return Entry(name, model, any(entries[at].tuned for at in used), fits)
+
+
+def _reach(entry: Entry, lead: Entry) -> float:
+    return max(float(np.abs(own.answers - its.answers).max()) for own, its in zip(entry.fits, lead.fits, strict=True))
 
 
 def _error_products(problem: Problem, entries: Sequence[Entry], fold: int) -> np.ndarray:

@@ -29,7 +29,7 @@ from workbench.core.workspace import Workspace
 
 KEPT = 3  # The best trials of each family, from which the ensemble chooses.
 MOST_MEMBERS = 8
-REFIT_SHARE = 0.3  # Of the budget, for fitting the final model.
+REFIT_SHARE = 0.55  # Of the budget, at most. On a large table a fuller final fit gains more than a few more trials.
 FINAL_EFFORTS = (4, 2, 1, None)
 
 
