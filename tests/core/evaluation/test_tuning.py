@@ -6,6 +6,7 @@ from workbench.core.errors import Refusal
 from workbench.core.evaluation.compare import compare
 from workbench.core.evaluation.experiment import Experiment
 from workbench.core.evaluation.trained import Trained
+from workbench.core.evaluation.tuning.autotune import preferring
 from workbench.core.evaluation.tuning.search import Range, Search
 from workbench.core.evaluation.tuning.tune import tune
 from workbench.core.models.linear import Linear
@@ -80,6 +81,19 @@ def test_a_search_that_gains_nothing_changes_no_choice(workspace, run):
     worse = Search(model="Nearest neighbours", method="grid", ranges=(Range(setting="n_neighbors", values=(1,)),))
     tuned = tune(workspace, run, worse)
     assert (tuned.chosen, tuned.notes[0].topic) == (run.chosen, "no_gain")
+
+
+@pytest.mark.parametrize(
+    ("leads", "tuned", "chosen"),
+    [([0.01, -0.01, 0.005], True, "Ensemble"), ([0.05, 0.06, 0.05], True, "Top"), ([0.01, -0.01, 0.005], False, "Top")],
+)
+def test_an_ensemble_is_preferred_to_a_lucky_trial(run, leads, tuned, chosen):
+    def row(name, scores, **more):
+        return run.board[0].but(name=name, fold_scores={run.plan.metric: tuple(scores)}, **more)
+
+    top = row("Top", [0.8 + lead for lead in leads], tuned=tuned)
+    board = (top, row("Ensemble", [0.8] * 3), row("Baseline", [0.5] * 3, model=Baseline()))
+    assert preferring(run.but(board=board, chosen="Top"), "Ensemble").chosen == chosen
 
 
 def test_auto_tune_tries_every_family_and_ends_with_an_ensemble(workspace, run):

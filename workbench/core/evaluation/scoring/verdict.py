@@ -58,6 +58,11 @@ def verdict(run: Run, problem: Problem, answers: Mapping[str, np.ndarray]) -> st
     return " ".join(said)
 
 
+def ties_with_best(run: Run, standing: Standing) -> bool:
+    best, last = run.scored[0], next((row for row in run.scored if row.model.kind == "baseline"), run.scored[-1])
+    return _ties(_gaps(run, best, standing), float(_gaps(run, best, last).mean()))
+
+
 def _rounded(run: Run, baseline: Standing) -> str:
     """A baseline's R² is zero but for the chance of the folds."""
     found = run.score(baseline.name) or 0

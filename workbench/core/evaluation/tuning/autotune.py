@@ -16,6 +16,7 @@ from workbench.core.evaluation.fitting.blend import blend
 from workbench.core.evaluation.fitting.trainer import Entry, training
 from workbench.core.evaluation.run import Run, Trial
 from workbench.core.evaluation.scoring.board import Board
+from workbench.core.evaluation.scoring.verdict import ties_with_best
 from workbench.core.evaluation.tuning.sampling import draw
 from workbench.core.evaluation.tuning.search import configured, knobs
 from workbench.core.evaluation.tuning.tune import trial_of
@@ -143,7 +144,7 @@ class Hunt:
         if ensemble := blend(self.trainer.problem, list(pool), self.ensemble_name, MOST_MEMBERS):
             self.ensemble = ensemble
             self.board.put(ensemble)
-        run = self.board.settle().but(trials=tuple(self.trials))
+        run = preferring(self.board.settle(), self.ensemble_name).but(trials=tuple(self.trials))
         if not self.refit:
             return run
         effort = self._final_effort(run.standing().model, self.end - time.monotonic())
@@ -178,6 +179,16 @@ class Hunt:
             for member in _members(model)
         ]
         return max(max(costs), sum(costs) / cores()) / len(self.trainer.bench.splits)
+
+
+def preferring(run: Run, ensemble: str) -> Run:
+    """The best of many trials owes part of a narrow lead to luck, so an ensemble that ties with it is the safer."""
+    found = next((row for row in run.scored[1:] if row.name == ensemble), None)
+    if found is None or not run.scored[0].tuned or not ties_with_best(run, found):
+        return run
+    return run.but(
+        chosen=ensemble, verdict=f"{run.verdict} {ensemble} ties with it and rests less on luck, so it is chosen."
+    )
 
 
 def _members(model: Model) -> list[Model]:
