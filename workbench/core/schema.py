@@ -53,8 +53,12 @@ class Schema:
 
     def informative(self, *types: ColumnType) -> list[str]:
         """Columns worth choosing by default: they vary, and are not a different label on each row."""
-        columns = (c for c in self.columns if c.distinct > 1 and (not types or c.type in types))
-        return [c.name for c in columns if not (c.unique and c.type in ("text", "category"))]
+        return self._informative.names(*types)
+
+    @cached_property
+    def _informative(self) -> Schema:
+        columns = (c for c in self.columns if c.distinct > 1 and not (c.unique and c.type in ("text", "category")))
+        return Schema(self.rows, tuple(columns))
 
 
 def schema_of(frame: pd.DataFrame) -> Schema:

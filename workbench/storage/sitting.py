@@ -15,6 +15,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from threading import Event
 
 from filelock import FileLock, Timeout
 
@@ -29,6 +30,7 @@ from workbench.storage.origin import Origin
 from workbench.storage.project_file import FORMAT, contents_of, project_in
 
 AUTOSAVE = "autosave.json"
+AFTER_PAINTING = 0.15  # Seconds. Writing a wide table's autosave at once would hold up the window as it shows the edit.
 CATCH_UP = 0.05  # Seconds that an edit waits for the one before it to be written.
 
 
@@ -43,15 +45,20 @@ class Sitting:
         self._writer, self._sweeper = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._written: list[Future[None]] = []
         self._flushed: set[Path] = set()
+        self._hurry = Event()
 
     def autosave(self, project: Project | None, origin: Origin | None, replaces: Abandoned | None = None) -> None:
         """Write the project in the background; None says that nothing is unsaved."""
         self._newest += 1
         if not self._closed:
+            self._hurry.set()
+            self._hurry = Event()
+            self._writer.submit(self._hurry.wait, AFTER_PAINTING)
             self._written = [self._writer.submit(self._write, self._newest, project, origin, replaces)]
 
     def catch_up(self) -> None:
         """However fast edits come, a crash then loses only the last."""
+        self._hurry.set()
         wait(self._written, CATCH_UP)
 
     def later(self, work: Callable[[], object]) -> None:
@@ -61,6 +68,7 @@ class Sitting:
 
     def close(self) -> None:
         self._newest, self._closed = self._newest + 1, True
+        self._hurry.set()
         self._writer.shutdown()
         self._sweeper.shutdown()
         _remove(self.folder, self._lock)

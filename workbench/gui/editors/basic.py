@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QShortcut, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -61,6 +61,8 @@ class ComboBox(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(6)
         self.setMaxVisibleItems(20)
+        self._lines = QStringListModel(self)  # Qt's own model makes an object for each of thousands of columns.
+        self.setModel(self._lines)
         self.values: list[Any] = []
         self._labels: list[str] = []
 
@@ -68,8 +70,7 @@ class ComboBox(QComboBox):
         self.values = list(choices)
         if (labels := list(choices.values())) != self._labels:
             self._labels = labels
-            self.clear()
-            self.addItems(_shortened(tuple(labels)))
+            self._lines.setStringList(_shortened(tuple(labels)))
         self.setCurrentIndex(self.values.index(value) if value in self.values else -1)
 
     def on_choice(self, chosen: Callable[[Any], object]) -> None:

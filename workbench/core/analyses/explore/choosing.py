@@ -1,6 +1,7 @@
 """Which columns a view opens on."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from workbench.core.names import looks_like_id
 from workbench.core.schema import Column, Schema
@@ -12,7 +13,8 @@ def is_measure(column: Column, rows: int) -> bool:
     return column.type == "number" and column.distinct > min(FEW_VALUES, rows / 2)
 
 
-def measures(schema: Schema) -> list[str]:
+@lru_cache(4)  # The window asks several times for each view, and there may be thousands.
+def measures(schema: Schema) -> Sequence[str]:
     """The number columns, those most worth a chart first."""
 
     def dullness(c: Column) -> tuple[bool, ...]:
@@ -22,12 +24,14 @@ def measures(schema: Schema) -> list[str]:
     return [c.name for c in sorted((c for c in schema.columns if c.type == "number"), key=dullness)]
 
 
-def quantities(schema: Schema) -> list[str]:
+@lru_cache(4)
+def quantities(schema: Schema) -> Sequence[str]:
     """Number and date columns, those most worth a chart first."""
     return sorted([*measures(schema), *schema.names("date")], key=lambda name: schema.by_name[name].distinct < 2)
 
 
-def labels(schema: Schema) -> list[str]:
+@lru_cache(4)
+def labels(schema: Schema) -> Sequence[str]:
     """All columns, those that best divide the rows into groups first."""
     order = sorted(schema.columns, key=lambda c: (c.distinct < 2, c.distinct > 60, c.type in ("number", "date")))
     return [column.name for column in order]
