@@ -113,6 +113,8 @@ class Session:
         self.history.amend(change)
         if needs_saving:
             self.keeper.saved = None
+        else:
+            self.keeper.sitting.hold_autosave()
         self._follow()
 
     def undo(self) -> None:
@@ -121,10 +123,12 @@ class Session:
     def redo(self) -> None:
         self._travel(1)
 
-    def _record(self, label: str, project: Project) -> None:
+    def _record(self, label: str, project: Project, paint_first: bool = False) -> None:
         """An edit that a job's end brings, which says nothing of whether the analyst has read the last failure."""
         if project != self.project:
             self.keeper.sitting.catch_up()
+            if paint_first:
+                self.keeper.sitting.hold_autosave()
             self.history.add(label, project)
             self.keeper.release(self.history.now.owners)
             self._follow()
@@ -234,7 +238,7 @@ class Session:
             project = self.project.with_table(table).but(page="Data")
             if table.source.decisions.format == "picture":
                 project = project.with_view(table.id, SegmentPicture()).but(page="Discover")
-            self._record(f"Read {path.name}", project)
+            self._record(f"Read {path.name}", project, paint_first=True)
             self.chose(path)
 
         if path.suffix.lower() == SUFFIX:

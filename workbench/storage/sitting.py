@@ -30,7 +30,7 @@ from workbench.storage.origin import Origin
 from workbench.storage.project_file import FORMAT, contents_of, project_in
 
 AUTOSAVE = "autosave.json"
-AFTER_PAINTING = 0.15  # Seconds. Writing a wide table's autosave at once would hold up the window as it shows the edit.
+AFTER_PAINTING = 0.15  # Seconds.
 CATCH_UP = 0.05  # Seconds that an edit waits for the one before it to be written.
 
 
@@ -51,10 +51,14 @@ class Sitting:
         """Write the project in the background; None says that nothing is unsaved."""
         self._newest += 1
         if not self._closed:
+            self._written = [self._writer.submit(self._write, self._newest, project, origin, replaces)]
+
+    def hold_autosave(self) -> None:
+        """Let the window paint a new page or view first. On a wide table, the writing would hold it up."""
+        if not self._closed:
             self._hurry.set()
             self._hurry = Event()
             self._writer.submit(self._hurry.wait, AFTER_PAINTING)
-            self._written = [self._writer.submit(self._write, self._newest, project, origin, replaces)]
 
     def catch_up(self) -> None:
         """However fast edits come, a crash then loses only the last."""
