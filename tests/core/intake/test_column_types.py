@@ -188,17 +188,27 @@ def drawn_words(rows):
     makers = {
         "plan": lambda: rng.choice(["basic", "plus", "기업용"]),
         "town": lambda: rng.choice(towns),
+        "payment": lambda: rng.choice(["Electronic check", "Mailed check", "Bank transfer (automatic)", "Cash"]),
+        "band": lambda: rng.choice(["< 100 DM", "$25,000 to $49,999", "100만원 이상 200만원 미만", "1000-2000"]),
+        "item": lambda: f"item_{rng.randrange(5000)}",
+        "postcode": lambda: f"0{rng.randrange(1000, 1900)}",
+        "name": lambda: f"{word()} {word()}".title(),
+        "phone": lambda: f"010-{rng.randrange(10**4):04}-{rng.randrange(10**4):04}",
+        "answer": lambda: rng.choice(
+            ["배송이 빠르고 포장도 아주 잘 되어 왔어요", "It was not worth the money that I paid"]
+        ),
         "customer": lambda: f"C-{rng.randrange(10**9):09}",
         "account": lambda: f"0{rng.randrange(10**9)}",
         "mail": lambda: f"{word()}@{word()}.example",
-        "name": lambda: f"{word()} {word()}".title(),
         "remark": lambda: " ".join(word() for _ in range(9)),
         "amount": lambda: f"{rng.random() * 100:.2f}",
         "day": lambda: f"2024. {rng.randint(1, 12)}. {rng.randint(1, 28)}.",
     }
-    return "\n".join([",".join(makers), *(",".join(make() for make in makers.values()) for _ in range(rows))])
+    return "\n".join([",".join(makers), *(",".join(f'"{make()}"' for make in makers.values()) for _ in range(rows))])
 
 
-@pytest.mark.parametrize("rows", [5, 18, 60, 1000, 20_000])
-def test_types_do_not_depend_on_the_number_of_rows(read, rows):
-    assert list(read(drawn_words(rows)).types.values()) == [*["category"] * 2, *["text"] * 5, "number", "date"]
+@pytest.mark.parametrize(("rows", "copies"), [(5, 1), (18, 1), (60, 1), (1000, 1), (20_000, 1), (5, 4000)])
+def test_types_do_not_depend_on_the_number_of_rows(read, rows, copies):
+    header, *lines = drawn_words(rows).splitlines()
+    types = read("\n".join([header, *lines * copies])).types
+    assert list(types.values()) == [*["category"] * 7, *["text"] * 6, "number", "date"]

@@ -24,7 +24,12 @@ DATED_NAME = re.compile(
     re.IGNORECASE,
 )
 MACHINE_MISSING = r"^(?:NaN|nan|NULL|#N/A|\\N)$"  # No one's answer, even in a column that holds nothing else.
-NAME_OR_ID = r"\pL\S* +\S*\pL|\d{3}|\S[@/]\S+\.|[^ ]{25}"  # Several words, a serial number, an address or a hash.
+NOT_A_LABEL = (
+    r"\d{8}|\d{3}[-./ ]\d+[-./ ]\d|\d[-./ ]\d+[-./ ]\d{3}"  # A long code, a phone number or a date.
+    r"|^\S?[\d,]+[.,]\d+\S?$"  # An amount, in a column that a stray word kept from being numbers.
+    r"|\w@\w\S*\.|://|^www\.|[\pL\d]{25}"  # An address, a hash, or a sentence in a script with no spaces.
+)
+WORD, SENTENCE_WORDS = r"\pL\pL[^ ]*|\p{Hangul}[^ ]*", 4.5
 STORED_TYPES: dict[pa.DataType, ColumnType] = {pa.bool_(): "boolean", pa.timestamp("us"): "date"}
 FEW_LEVELS = 20
 STRAY_SHARE = 0.1
@@ -101,7 +106,7 @@ def type_column(cells: pa.ChunkedArray, name: str, wanted: Wanted | None = None)
 def stored_text(cells: pa.ChunkedArray) -> Typed:
     """Text from a file that has types of its own: it stays as it is."""
     distinct, places = values.each_distinct(cells)
-    if _are_labels(distinct, len(cells) - cells.null_count):
+    if _are_labels(distinct):
         return Typed(Reading(type="category", verbatim=True), values.sorted_levels(distinct).take(places))
     return Typed(Reading(type="text", verbatim=True), cells)
 
@@ -279,16 +284,13 @@ def _words(distinct: pa.Array, given: pa.Array, places: pa.ChunkedArray) -> Type
     text = values.text_values(distinct)
     if text.null_count == len(text) or (len(words) == 0 and _all(text.drop_null(), MACHINE_MISSING)):
         return Typed(Reading(type="number"), pa.chunked_array([pa.nulls(len(places), pa.float64())]))
-    if _are_labels(pc.unique(text).drop_null(), len(places) - places.null_count):
+    if _are_labels(text.drop_null()):
         return _for_all_rows(Reading(type="category"), distinct, values.sorted_levels(text), places)
     return _for_all_rows(Reading(type="text"), distinct, text, places)
 
 
-def _are_labels(levels: pa.Array, rows: int) -> bool:
-    """Few rows cannot show that values repeat, so their look settles what it can: the same at any size."""
+def _are_labels(levels: pa.Array) -> bool:
+    """By their look alone. How often they repeat would make the type depend on the number of rows."""
     some = levels.take(np.arange(0, len(levels), len(levels) // (PROBE * 5) + 1))
-    if (pc.mean(pc.count_substring(some, " ")).as_py() or 0) >= 5:
-        return len(levels) <= min(50, rows // 2)
-    if _count(pc.match_substring_regex(some, NAME_OR_ID)) * 2 <= len(some):
-        return True
-    return len(levels) <= max(min(FEW_LEVELS, rows - 1), rows // 2)
+    sentences = (pc.mean(pc.count_substring_regex(some, WORD)).as_py() or 0) >= SENTENCE_WORDS
+    return not sentences and _count(pc.match_substring_regex(some, NOT_A_LABEL)) * 2 <= len(some)

@@ -73,8 +73,11 @@ def written_values(cells: pa.Array) -> pa.Array:
 
 
 def sorted_levels(text: pa.Array) -> pa.DictionaryArray:
-    levels = pc.unique(text).drop_null().sort()
-    return pa.DictionaryArray.from_arrays(pc.index_in(text, levels), levels)
+    coded = text.dictionary_encode()
+    order = pc.sort_indices(coded.dictionary).to_numpy()
+    ranks = np.empty(len(order), "int32")
+    ranks[order] = np.arange(len(order))
+    return pa.DictionaryArray.from_arrays(pc.take(ranks, coded.indices), coded.dictionary.take(order))
 
 
 def category_values(cells: pa.Array, shielded: bool = True) -> pa.DictionaryArray:

@@ -122,6 +122,8 @@ class Words:
 def labelled(column: pd.Series) -> tuple[np.ndarray, list[str]]:
     """Codes and their labels, with a gap as a level of its own."""
     values = column.array if isinstance(column.dtype, pd.CategoricalDtype) else pd.Categorical(column)
+    if len(values.categories) > len(values):  # A sample keeps the labels of the whole table.
+        values = values.remove_unused_categories()
     levels = [*map(str, values.categories.tolist()), "(missing)"]
     return np.where(values.codes < 0, len(levels) - 1, values.codes.astype(int)), levels
 

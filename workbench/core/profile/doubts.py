@@ -14,7 +14,7 @@ from workbench.core.words import count, number, quoted, shorten
 
 ENOUGH_ROWS = 20  # With fewer, being unique, lopsided or alike means little.
 SKEWED, IMBALANCED, ALIKE = 3, 0.9, 0.98
-MOST_ALIKE = 6
+MOST_ALIKE, MOST_ANSWERS = 6, 50
 _MONTH = (
     "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
 )
@@ -61,6 +61,12 @@ def _doubts(profile: TableProfile) -> Iterator[Note]:
     )
     like_id = "a different value in nearly every row, like an ID."
     yield from note("id_like", _is_id, f"has {like_id}", f"have {like_id}")
+    yield from note(
+        "repeated_text",
+        lambda c: c.type == "text" and 1 < c.distinct <= MOST_ANSWERS and c.count >= max(ENOUGH_ROWS, 2 * c.distinct),
+        "is text, but has only {distinct}. As a category, more views can use it.",
+        "are text, but have few different values. As categories, more views can use them.",
+    )
     yield from _alike(profile, set(wide[0].columns if wide else ()))
     yield from note(
         "far_off",
@@ -91,6 +97,7 @@ def _details(column: ColumnProfile) -> dict[str, str]:
     return {
         "missing": f"{count(column.missing, 'row')} ({percent(column.share_missing)})",
         "infinite": count(column.figures.get("infinite", 0), "infinity", "infinities"),
+        "distinct": count(column.distinct, "different value"),
         "far_off": count(column.far_off, "value"),
         "top": f"{percent(rows / max(column.count, 1))} of its values are “{shorten(label)}”",
         "skew": number(column.figures.get("skew"), 2),

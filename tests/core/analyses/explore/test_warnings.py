@@ -21,6 +21,7 @@ FAULTS = {
     "constant": lambda t: t.assign(bad="x"),
     "empty": lambda t: t.assign(bad=None, last=t.visits[::-1].to_numpy()),
     "id_like": lambda t: t.assign(bad=range(1, 201)),
+    "repeated_text": lambda t: t.assign(bad=["I would buy it again some day", "It was not worth the money"] * 100),
     "mostly_missing": lambda t: t.assign(bad=[1.5, 2.5, 4, *[None] * 197]),
     "skewed": lambda t: t.assign(bad=np.exp(np.random.default_rng(1).normal(size=200) * 1.3)),
     "alike": lambda t: t.assign(bad=t.income * 2.2 + t.visits / 100),

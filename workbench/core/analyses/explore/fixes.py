@@ -20,6 +20,7 @@ from workbench.core.steps.table import (
     Melt,
     Replacement,
     ReplaceValues,
+    Retype,
     Transform,
 )
 from workbench.core.words import shorten
@@ -50,6 +51,8 @@ def _fixes(note: Note, columns: list[ColumnProfile], target: str | None, width: 
         yield "Stack them into rows", Melt(columns=note.columns, names_to="period")
     elif note.topic == "infinite":
         yield "Make them gaps", BlankValues(columns=note.columns, values=("inf", "-inf"))
+    elif note.topic == "repeated_text":
+        yield "Read it as a category" if len(columns) == 1 else "Read them as categories", Retype(columns=note.columns)
     elif note.topic == "spelling":
         yield from map(_respelled, columns)
     elif note.topic == "far_off":
