@@ -20,7 +20,7 @@ from workbench.core.evaluation.compare import compare
 from workbench.core.notes import Action, Note
 from workbench.core.project import Project
 from workbench.core.report import Added, Report, Written
-from workbench.export.report import pages, workbook, write_report
+from workbench.export.report import pages, pdf, workbook, write_report
 from workbench.export.report.compose import compose
 from workbench.export.report.document import Document, Grid, Medium, Paragraph, Section
 from workbench.export.report.lettering import width, wrap
@@ -200,6 +200,12 @@ def test_the_pdf_has_pages_vector_charts_and_its_own_korean_font(arranged, tmp_p
     assert not read.stderr
     for text in ("<b>월간 보고서</b>", f"똠방각하 {MARKUP}", "$x$", "가로축", "“Broken” is left out"):
         assert text in read.stdout
+
+
+def test_the_pdf_embeds_the_korean_font_once_for_all_its_letters(tmp_path):
+    syllables = " ".join(map(chr, range(0xAC00, 0xAC00 + 700)))
+    pdf.write(Document("Title", "", [Section("note", "", [Paragraph(syllables)])], {}), path := tmp_path / "a.pdf")
+    assert len(set(re.findall(rb"/\w+\+NanumGothic\b", path.read_bytes()))) == 1
 
 
 def test_the_workbook_has_every_table_and_no_formula(arranged, tmp_path):

@@ -53,8 +53,7 @@ def serve(pipe: Connection, store: Store, lane: str) -> None:
 
     progress.listeners.append(send)
     workspace, cold = Workspace(store, patient=lane == "work"), list(WARM_UP[lane])
-    if lane == "view":  # Old figures are collected between jobs. In the middle of one, that would double its time.
-        gc.set_threshold(100_000)
+    gc.set_threshold(100_000)  # Old figures are collected between jobs. Within one, that would double its time.
     with suppress(EOFError, OSError, KeyboardInterrupt):
         while True:
             while cold and not pipe.poll():

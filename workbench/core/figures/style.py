@@ -83,6 +83,7 @@ def styled(colours: Colours) -> Iterator[None]:
         "legend.facecolor": colours.paper,
         "lines.linewidth": 1.8,
         "pdf.fonttype": 42,
+        "ps.fonttype": 42,  # The PDF writer reads this too, or else cuts a font down anew for every 256 letters.
         "svg.hashsalt": "workbench",
         **all_of(False, "axes.spines.top", "axes.spines.right", "axes.formatter.useoffset"),
         **all_of(colours.paper, "figure.facecolor", "axes.facecolor", "savefig.facecolor", "patch.edgecolor"),
