@@ -6,7 +6,7 @@ from workbench.core.errors import Refusal
 from workbench.core.evaluation.compare import compare
 from workbench.core.evaluation.experiment import Experiment
 from workbench.core.evaluation.trained import Trained
-from workbench.core.evaluation.tuning.autotune import preferring
+from workbench.core.evaluation.tuning.autotune import is_safer
 from workbench.core.evaluation.tuning.search import Range, Search
 from workbench.core.evaluation.tuning.tune import tune
 from workbench.core.models.linear import Linear
@@ -93,7 +93,7 @@ def test_an_ensemble_is_preferred_to_a_lucky_trial(run, leads, tuned, chosen):
 
     top = row("Top", [0.8 + lead for lead in leads], tuned=tuned)
     board = (top, row("Ensemble", [0.8] * 3), row("Baseline", [0.5] * 3, model=Baseline()))
-    assert preferring(run.but(board=board, chosen="Top"), "Ensemble").chosen == chosen
+    assert is_safer(run.but(board=board), "Ensemble") == (chosen == "Ensemble")
 
 
 def test_auto_tune_tries_every_family_and_ends_with_an_ensemble(workspace, run):

@@ -144,7 +144,10 @@ class Hunt:
         if ensemble := blend(self.trainer.problem, list(pool), self.ensemble_name, MOST_MEMBERS):
             self.ensemble = ensemble
             self.board.put(ensemble)
-        run = preferring(self.board.settle(), self.ensemble_name).but(trials=tuple(self.trials))
+        safer = is_safer(self.board.run, self.ensemble_name)
+        run = self.board.settle(self.ensemble_name if safer else None).but(trials=tuple(self.trials))
+        if safer:
+            run = run.but(verdict=f"{run.verdict} {run.chosen} ties with it and rests less on luck, so it is chosen.")
         if not self.refit:
             return run
         effort = self._final_effort(run.standing().model, self.end - time.monotonic())
@@ -181,14 +184,10 @@ class Hunt:
         return max(max(costs), sum(costs) / cores()) / len(self.trainer.bench.splits)
 
 
-def preferring(run: Run, ensemble: str) -> Run:
+def is_safer(run: Run, ensemble: str) -> bool:
     """The best of many trials owes part of a narrow lead to luck, so an ensemble that ties with it is the safer."""
     found = next((row for row in run.scored[1:] if row.name == ensemble), None)
-    if found is None or not run.scored[0].tuned or not ties_with_best(run, found):
-        return run
-    return run.but(
-        chosen=ensemble, verdict=f"{run.verdict} {ensemble} ties with it and rests less on luck, so it is chosen."
-    )
+    return found is not None and run.scored[0].tuned and ties_with_best(run, found)
 
 
 def _members(model: Model) -> list[Model]:
