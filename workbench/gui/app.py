@@ -21,6 +21,7 @@ FIRST_PAINT = 200  # Milliseconds after which a window that is not painted, as a
 
 def run_window(files: list[str]) -> int:
     sys.setswitchinterval(0.0003)  # Each of a repaint's many calls into Python waits this long for a busy thread.
+    gc.disable()  # Until all is loaded: a collection would stall the window, and find little.
     app = QApplication(["Workbench"])
     app.setApplicationName("Workbench")
     preferences: dict[str, str] = recall("preferences", {})
@@ -65,6 +66,7 @@ def _loading(window: Window, files: list[str]) -> Iterator[int]:
         window.page(name)
         yield 40  # Some build their larger half a little later.
     gc.freeze()  # Or every full collection would stall the window to walk all of this again.
+    gc.enable()
 
 
 def _in_background(window: Window, *names: str) -> Iterator[int]:

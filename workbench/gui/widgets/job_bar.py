@@ -30,7 +30,7 @@ class JobBar(QFrame):
         self._clock, self._fade = QTimer(self, interval=150), QTimer(self, singleShot=True, interval=10_000)
         self._clock.timeout.connect(self._refresh)
         self._fade.timeout.connect(lambda: self._tell(""))
-        self._soon = QTimer(self, singleShot=True)  # A progress bar repaints at once, and all else that is due with it.
+        self._soon = QTimer(self, singleShot=True)  # Many changes in one turn are shown once.
         self._soon.timeout.connect(self._refresh)
         session.jobs_changed.connect(self._soon.start)
         session.told.connect(self._tell)
@@ -59,7 +59,9 @@ class JobBar(QFrame):
         self._bar.setRange(0, 1000 if progress and progress.total else 0)
         if progress and progress.total:
             share = min(progress.done / progress.total, 1)
+            self._bar.setUpdatesEnabled(False)  # Or it repaints at once, and with it all else that is due.
             self._bar.setValue(round(share * 1000))
+            self._bar.setUpdatesEnabled(True)
             if 0.15 < share < 1:
                 parts.append(f"about {max(1, round((now - job.started) * (1 - share) / share))} s left")
         if len(worth) > 1:
