@@ -51,11 +51,16 @@ class Sitting:
         self._arrivals: list[float] = []
         for pane in window.findChildren(ViewPane):
             pane.arrived.connect(lambda pane=pane: pane.shown and self._arrivals.append(time.perf_counter()))
+        self.session.changed.connect(self._note_first_model)
         self.session.failed.connect(lambda failure: setattr(self, "_said", failure.message))
 
     def _beat(self) -> None:
         now = time.perf_counter()
         self._tick, self._stall = now, max(self._stall, now - self._tick)
+
+    def _note_first_model(self) -> None:
+        if (run := self.session.running) and any(row.model.kind != "baseline" for row in run.scored):
+            self._arrivals.append(time.perf_counter())
 
     def until(self, condition: Callable[[], object]) -> None:
         loop = QEventLoop()
