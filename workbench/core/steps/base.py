@@ -49,6 +49,12 @@ class TableStep(Step):
     on_new_rows: ClassVar[Literal["replay", "skip", "reshapes"]] = "replay"
     charted: ClassVar[bool] = True  # Whether a distribution helps to judge it, more than its rows do.
     slow: ClassVar[bool] = False  # It fits something, so it is kept out of the drawing worker and its result is stored.
+    adds_rows: ClassVar[bool] = False  # Another table's, so a first look may sample that table too.
+
+    @property
+    def summarises(self) -> bool:
+        """Whether a row of its result rests on many, so that a first look at a sample would mislead."""
+        return self.on_new_rows == "reshapes"
 
     def writes(self) -> tuple[str, ...]:
         """Any column that it may overwrite, other than those that it reads."""

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_FAR_OFF = 60
+MARGIN = 0.03  # Of a pair plot's square, on each side.
 MOST_PAIRED, PAIRED_ROWS = 10, 3000
 
 
@@ -278,7 +279,7 @@ class PairPlot(Analysis):
 
 def _share(side: Measured, values: Any) -> Any:
     low, high = side.limits
-    return 0.03 + 0.94 * (values - low) / (high - low)
+    return MARGIN + (1 - 2 * MARGIN) * (values - low) / (high - low)
 
 
 def _boxed(sides: list[Measured], xs: Range, ys: Range) -> Lead:
@@ -286,7 +287,7 @@ def _boxed(sides: list[Measured], xs: Range, ys: Range) -> Lead:
     across, up = (min(max(int(sum(ends) / 2), 0), len(sides) - 1) for ends in (xs, ys))
 
     def within(side: Measured, ends: Range, start: int) -> tuple[Condition, ...]:
-        low, high = np.interp(np.subtract(ends, start), (0.03, 0.97), side.limits)
+        low, high = np.interp(np.subtract(ends, start), (MARGIN, 1 - MARGIN), side.limits)
         return side.scale.dragged((low, high))
 
     x, y = sides[across], sides[len(sides) - 1 - up]

@@ -19,7 +19,7 @@ from workbench.core.frames import sample
 from workbench.core.lazy import np, pd
 from workbench.core.steps.base import FeatureStep, Step, TableStep
 from workbench.core.steps.feature import FitOnAllRows
-from workbench.core.steps.table import Append, EditCell
+from workbench.core.steps.table import EditCell
 from workbench.core.steps.table.rows import SHOWN_ROWS
 from workbench.core.steps.table.shapes import require_room
 from workbench.core.store import Bundle
@@ -76,7 +76,7 @@ class TableStepPreview(Preview):
             with suppress(Refusal):  # Its reason must count all the rows.
                 some = sample(before, GLANCED_ROWS)
                 basis = rows_used(len(some), len(before), sampled=True)
-                share = len(some) / len(before) if isinstance(self.step, Append) else 1  # A join needs every row.
+                share = len(some) / len(before) if self.step.adds_rows else 1  # A join needs every row.
 
                 def partner(table: Table) -> pd.DataFrame:
                     return sample(other := workspace.frame(table), math.ceil(len(other) * share))

@@ -64,6 +64,7 @@ class Append(Combining):
     kind = "append"
     label = "Append a table"
     on_new_rows = "skip"
+    adds_rows = True
     mark: str = option("", "Column that marks its rows", "True for each row that was appended.", blank="None")
 
     @classmethod

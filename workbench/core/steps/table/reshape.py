@@ -37,6 +37,10 @@ class Melt(TableStep):
     values_to: str = option("", "Their values go to", blank="value")
     drop_gaps: bool = option(False, "Leave out gaps")
 
+    @property
+    def summarises(self) -> bool:
+        return False
+
     @classmethod
     def suggest(cls, scope: Scope, column: str | None = None) -> Self | None:
         return None if column else cls(columns=tuple(scope.schema.names("number")))

@@ -10,7 +10,7 @@ from workbench.core.analyses.subject import View
 from workbench.core.scope import Scope
 from workbench.core.steps.base import FeatureStep, Step, TableStep
 from workbench.core.steps.feature import FitOnAllRows
-from workbench.core.steps.table import EditCell, Melt
+from workbench.core.steps.table import EditCell
 from workbench.core.table import Table
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.plain import button, column, label, options_panel, row, say, scrolled
@@ -72,8 +72,7 @@ class Draft(QWidget):
             view = View(analysis=FeatureStepPreview(plan=plan.but(features=(*plan.features, step))), table=table)
         else:
             view = View(analysis=TableStepPreview(step=step), table=table)
-            by_row = step.on_new_rows != "reshapes" or isinstance(step, Melt)  # A sample's summaries would mislead.
-            glance = scope.schema.rows > GLANCE_FROM_ROWS and by_row and not step.slow
+            glance = scope.schema.rows > GLANCE_FROM_ROWS and not step.summarises and not step.slow
         if view != self._wanted:
             self._wanted, self._settled = view, False
             self._error.hide()
