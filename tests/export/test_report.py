@@ -21,6 +21,7 @@ from workbench.core.notes import Action, Note
 from workbench.core.project import Project
 from workbench.core.report import Added, Report, Written
 from workbench.export.report import pages, pdf, workbook, write_report
+from workbench.export.report.charts import as_svg
 from workbench.export.report.compose import compose
 from workbench.export.report.document import Document, Grid, Medium, Paragraph, Section
 from workbench.export.report.lettering import width, wrap
@@ -206,6 +207,16 @@ def test_the_pdf_embeds_the_korean_font_once_for_all_its_letters(tmp_path):
     syllables = " ".join(map(chr, range(0xAC00, 0xAC00 + 700)))
     pdf.write(Document("Title", "", [Section("note", "", [Paragraph(syllables)])], {}), path := tmp_path / "a.pdf")
     assert len(set(re.findall(rb"/\w+\+NanumGothic\b", path.read_bytes()))) == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_many_dots_are_a_picture_and_their_guide_line_is_not():
+    def draw(canvas):
+        axes = canvas.figure.add_subplot()
+        axes.plot(range(5000), ".")
+        axes.axline((0, 0), slope=1)
+
+    assert as_svg(draw).count(b"<image") == 1
 
 
 def test_the_workbook_has_every_table_and_no_formula(arranged, tmp_path):

@@ -25,9 +25,10 @@ def as_svg(draw: Draw) -> bytes:
     with drawn(draw, CHART) as canvas:
         figure = _laid_out(canvas.figure)
         for axes in figure.axes:
-            points = [len(line.get_xydata()) for line in axes.lines if line.get_marker() != "None"]
-            if sum(points) + sum(len(part.get_offsets()) for part in axes.collections) > MOST_POINTS:
-                for part in (*axes.lines, *axes.collections):
+            dotted = [line for line in axes.lines if line.get_marker() != "None"]
+            points = [*(line.get_xydata() for line in dotted), *(part.get_offsets() for part in axes.collections)]
+            if sum(map(len, points)) > MOST_POINTS:
+                for part in (*dotted, *axes.collections):
                     part.set_rasterized(True)
         figure.savefig(buffer, format="svg", dpi=figure.dpi)
     return buffer.getvalue()
