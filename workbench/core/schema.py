@@ -55,6 +55,12 @@ class Schema:
         """Columns worth choosing by default: they vary, and are not a different label on each row."""
         return self._informative.names(*types)
 
+    def groupings(self) -> list[str]:
+        """The labels that are shared by several rows, unlike titles or people's names."""
+        return [
+            name for name in self.informative("category", "boolean") if self.by_name[name].distinct * 2 <= self.rows
+        ]
+
     @cached_property
     def _informative(self) -> Schema:
         columns = (c for c in self.columns if c.distinct > 1 and not (c.unique and c.type in ("text", "category")))

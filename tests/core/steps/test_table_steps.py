@@ -12,6 +12,8 @@ from workbench.core.analyses.subject import View
 from workbench.core.errors import Refusal
 from workbench.core.frames import to_arrow, to_frame, type_of
 from workbench.core.intake.source import ImportOptions
+from workbench.core.schema import schema_of
+from workbench.core.scope import Scope
 from workbench.core.steps import table as steps
 from workbench.core.steps.table.combine import join_tables
 from workbench.core.steps.table.formula_syntax import parse_formula, reference
@@ -342,3 +344,9 @@ def test_a_first_look_at_an_append_keeps_the_tables_in_proportion(workspace, tab
     finding = View(analysis=preview, table=ours).finding(workspace)
     assert finding.tables["After"]["x"].value_counts().to_dict() == {"a": 100, "b": 50}
     assert "random sample of 100 of 1,000 rows" in finding.basis
+
+
+def test_labels_that_repeat_are_suggested_before_titles():
+    frame = frame_of(title=[*"abcdefga"], genre=[*"xyxyxyxy"]).astype("category")
+    scope = Scope(schema_of(frame))
+    assert steps.Aggregate.suggest(scope).by == steps.ReplaceValues.suggest(scope).columns == ("genre",)

@@ -78,7 +78,7 @@ class Aggregate(TableStep):
     def suggest(cls, scope: Scope, column: str | None = None) -> Self | None:
         if column and scope.schema.by_name[column].unique:
             return None
-        name = column or suited(scope, None, ("category", "boolean")) or suited(scope, None, ())
+        name = column or next(iter(scope.schema.groupings()), "") or suited(scope, None, ())
         return cls(by=(name,) if name else ())
 
     def reads(self) -> tuple[str, ...]:

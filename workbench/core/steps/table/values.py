@@ -85,7 +85,9 @@ class ReplaceValues(Replacing):
 
     @classmethod
     def suggest(cls, scope: Scope, column: str | None = None) -> Self | None:
-        name = column or next(iter(scope.schema.names("category") or scope.schema.names()), None)
+        name = column or next(
+            iter(scope.schema.groupings() or scope.schema.names("category") or scope.schema.names()), None
+        )
         if name is None:
             return cls()
         levels = scope.schema.by_name[name].levels
