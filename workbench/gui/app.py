@@ -50,6 +50,10 @@ def _loading(window: Window, files: list[str]) -> Iterator[int]:
     for module in ("desk", "files", "menus"):
         importlib.import_module(f"workbench.gui.{module}")
         yield 0
+    for name in PAGES:
+        theme.icon(name.lower())
+    theme.add_fonts()
+    yield 0
     window.furnish()
     yield 0
     if window.closed:

@@ -77,7 +77,12 @@ def _paint() -> None:
 
 
 def icon(name: str, tone: str = "faint") -> QIcon:
-    drawing = (RESOURCES / "icons" / f"{name}.svg").read_text("utf-8").replace("currentColor", colour(tone).name())
+    return _icon(name, colour(tone).name())
+
+
+@cache
+def _icon(name: str, ink: str) -> QIcon:
+    drawing = (RESOURCES / "icons" / f"{name}.svg").read_text("utf-8").replace("currentColor", ink)
     renderer, drawn = QSvgRenderer(QByteArray(drawing.encode())), QIcon()
     for size in ICON_SIZES:
         pixmap = QPixmap(size, size)
