@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import pickle
 import shutil
 import stat
 import tempfile
@@ -19,12 +20,12 @@ from workbench.core.analyses.subject import View
 from workbench.core.errors import Refusal, explain
 from workbench.core.evaluation import trained
 from workbench.core.evaluation.trained import Trained
-from workbench.core.spec import KINDS, option
+from workbench.core.spec import KINDS, decode, encode, new_id, option, to_json
 from workbench.core.store import Store
 from workbench.core.versions import versions
 from workbench.core.workspace import NeedsWork, Workspace
 from workbench.jobs import tasks
-from workbench.storage.project_file import FORMAT, load_project, save_project
+from workbench.storage.project_file import FORMAT, contents_of, load_project, save_project
 
 
 @pytest.fixture(scope="module")
@@ -195,3 +196,12 @@ def test_saving_keeps_permissions_and_links_and_clears_old_drafts(saved, tmp_pat
     save_project(project.but(page="Model"), workspace.store, link)
     assert load_project(real, Store(tmp_path / "other")).page == "Model"
     assert (link.is_symlink(), stat.S_IMODE(real.stat().st_mode), draft.exists()) == (True, 0o600, False)
+
+
+def test_runs_from_a_worker_share_their_source_and_each_is_written_with_it(saved):
+    _, project, _ = saved
+    copies = [pickle.loads(pickle.dumps(decode(encode(project.run)).but(id=new_id()))) for _ in range(3)]
+    assert len({id(run.table.source) for run in copies}) == 1
+    assert copies[0].table == project.run.table
+    project = project.but(runs=(*project.runs, *copies))
+    assert json.loads("".join(contents_of(project)))["project"] == json.loads(to_json(project))

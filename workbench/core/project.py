@@ -7,7 +7,7 @@ from typing import Literal
 
 from workbench.core.analyses.base import Analysis
 from workbench.core.evaluation.experiment import Experiment
-from workbench.core.evaluation.run import Run
+from workbench.core.evaluation.run import Plan, Run
 from workbench.core.intake.source import Source
 from workbench.core.notes import Note
 from workbench.core.report import Report
@@ -107,9 +107,9 @@ class Project(Spec):
 
 
 def _tables_in(value: object) -> Iterator[Table]:
-    """The window asks at every edit, so this passes over sources, which hold no table but a spec for each column."""
+    """The window asks at every edit, so this passes over sources and plans, which hold no table but every column."""
     if isinstance(value, Table):
         yield value
     for part in vars(value).values() if isinstance(value, Spec) else value if isinstance(value, tuple) else ():
-        if type(part) not in (Source, str):
+        if type(part) not in (Source, Plan, str):
             yield from _tables_in(part)

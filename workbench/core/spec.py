@@ -116,16 +116,21 @@ def find(value: Any, wanted: type[S]) -> Iterator[S]:
         yield from find(part, wanted)
 
 
-def encode(value: Any) -> Any:
+def encode(value: Any, stand_ins: Mapping[int, Any] = {}) -> Any:
+    """`stand_ins` take the place of some specs, which are known by their identity."""
     if isinstance(value, Spec):
+        if id(value) in stand_ins:
+            return stand_ins[id(value)]
         if not value.kind:
             raise TypeError(f"{type(value).__name__} has no kind to be stored under")
         # A wide table has tens of thousands of plain fields, and every autosave holds up the window for them.
         fields = ((name, part) for name, part in vars(value).items() if name[0] != "_")
-        return {TAG: value.kind, **{name: part if type(part) in PLAIN else encode(part) for name, part in fields}}
+        return {TAG: value.kind, **{n: part if type(part) in PLAIN else encode(part, stand_ins) for n, part in fields}}
     if isinstance(value, dict):  # A key may be the analyst's text, and must not pass for the tag.
-        return {f"@{key}" if str(key).startswith("@") else key: encode(part) for key, part in value.items()}
-    return [encode(part) for part in value] if isinstance(value, tuple | list) else value
+        return {f"@{key}" if str(key).startswith("@") else key: encode(part, stand_ins) for key, part in value.items()}
+    if isinstance(value, tuple | list):
+        return [part if type(part) in PLAIN else encode(part, stand_ins) for part in value]
+    return value
 
 
 def decode(data: Any) -> Any:

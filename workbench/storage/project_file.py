@@ -23,7 +23,7 @@ from workbench.core.files import replacing
 from workbench.core.intake.source import Source
 from workbench.core.lazy import pa
 from workbench.core.project import Project
-from workbench.core.spec import KINDS, TAG, decode, encode
+from workbench.core.spec import KINDS, TAG, decode, encode, new_id
 from workbench.core.store import Store, read_arrow
 from workbench.core.versions import versions
 from workbench.storage.drafts import remove_drafts
@@ -40,8 +40,14 @@ OWN_FILES, MOST_OWN_FILES = "own_files", 1000
 STALE_DRAFT = 600  # Seconds after which a half-written file is not another window's save.
 
 
-def contents_of(project: Project) -> dict[str, Any]:
-    return {"format": FORMAT, "project": encode(project)}
+def contents_of(project: Project, **more: Any) -> list[str]:
+    """JSON, in pieces. Every run repeats its source, which would hold up the window if each were written anew."""
+    mark, sources = new_id(), project.sources()
+    stand_ins = {id(source): f"{mark}{place}" for place, source in enumerate(sources)}
+    text = json.dumps({**more, "format": FORMAT, "project": encode(project, stand_ins)})
+    pieces = re.split(rf'"{mark}(\d+)"', text)
+    pieces[1::2] = [sources[int(place)].as_json() for place in pieces[1::2]]
+    return pieces
 
 
 def project_in(contents: dict[str, Any], own: bool = False) -> Project:
@@ -62,14 +68,14 @@ def save_project(project: Project, store: Store, path: Path) -> None:
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     if _absent_sources(project, store.root):
         raise Refusal("The project's working copy of its data was deleted, so nothing was saved. Open the data again.")
-    contents = {"versions": versions(), **contents_of(project)}
-    _note_own_files(contents)
+    contents = "".join(contents_of(project, versions=versions()))
+    _note_own_files(encode(project, dict.fromkeys(map(id, project.sources()))))
     remove_drafts(path, until=time.time() - STALE_DRAFT)
     with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         if path.exists():
             with suppress(OSError):  # Not every disk has permissions.
                 shutil.copymode(path, draft)
-        archive.writestr(CONTENTS, json.dumps(contents), zipfile.ZIP_DEFLATED, 1)
+        archive.writestr(CONTENTS, contents, zipfile.ZIP_DEFLATED, 1)
         for file in _saved_files(project, store):
             evicted = (FileNotFoundError,) if file.parent.name == "cache" else ()
             member = f"{file.parent.name}/{file.name}"

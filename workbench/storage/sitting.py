@@ -85,9 +85,9 @@ class Sitting:
                 (self.folder / AUTOSAVE).unlink(missing_ok=True)
                 return
             name = origin.path.name if origin else project.table.name if project.table else ""
-            contents = {**contents_of(project), "name": name, "origin": origin and [str(origin.path), *origin.stamp]}
-            with replacing(self.folder / AUTOSAVE, durable=False) as draft:
-                draft.write_text(json.dumps(contents))
+            contents = contents_of(project, name=name, origin=origin and [str(origin.path), *origin.stamp])
+            with replacing(self.folder / AUTOSAVE, durable=False) as draft, draft.open("w") as file:
+                file.writelines(contents)
         except Exception as error:
             self._failed(error)
             return

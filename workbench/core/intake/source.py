@@ -1,7 +1,9 @@
 """Where a table came from, and every decision that was made in reading it."""
 
 import codecs
+import json
 from collections.abc import Callable
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,7 +12,7 @@ from pydantic import Field, field_validator
 from workbench.core.errors import Refusal
 from workbench.core.frames import ColumnType
 from workbench.core.notes import Action, Note
-from workbench.core.spec import Spec, Values, new_id, option
+from workbench.core.spec import Spec, Values, encode, from_json, new_id, option
 from workbench.core.words import count
 
 Format = Literal["text", "workbook", "json", "parquet", "picture"]
@@ -228,6 +230,18 @@ class Source(Spec):
     summary: str  # One line on how the file was read.
     notes: tuple[Note, ...] = ()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Each job and each run holds a source, with a spec for every column. They all share one, packed once."""
+        return _source_in, (self.as_json(),)
+
+    def as_json(self) -> str:
+        return self._json
+
+    @cached_property
+    def _json(self) -> str:
+        """Private, which keeps it out of the spec's fields."""
+        return json.dumps(encode(self))
+
     @property
     def name(self) -> str:
         """What to call its table. A sample says so, wherever the name is shown."""
@@ -253,3 +267,8 @@ class Source(Spec):
 
 def encoding_name(encoding: str) -> str:
     return ENCODINGS.get(encoding, encoding.upper()).split(" (")[0]
+
+
+@lru_cache(32)
+def _source_in(text: str) -> Source:
+    return from_json(text)
