@@ -57,9 +57,8 @@ class Schema:
 
     def groupings(self) -> list[str]:
         """The labels that are shared by several rows, unlike titles or people's names."""
-        return [
-            name for name in self.informative("category", "boolean") if self.by_name[name].distinct * 2 <= self.rows
-        ]
+        labels = self.informative("category", "boolean")
+        return [name for name in labels if self.by_name[name].distinct * 2 <= self.rows]
 
     @cached_property
     def _informative(self) -> Schema:

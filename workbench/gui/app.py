@@ -21,7 +21,6 @@ FIRST_PAINT = 200  # Milliseconds after which a window that is not painted, as a
 
 def run_window(files: list[str]) -> int:
     sys.setswitchinterval(0.0003)  # Each of a repaint's many calls into Python waits this long for a busy thread.
-    gc.disable()  # Until all is loaded: a collection would stall the window, and find little.
     app = QApplication(["Workbench"])
     app.setApplicationName("Workbench")
     preferences: dict[str, str] = recall("preferences", {})
@@ -29,7 +28,7 @@ def run_window(files: list[str]) -> int:
     window = Window(bare=True)
     faults.watch(window.report)
     window.show()
-    steps, clock = _loading(window, files), QTimer(window, singleShot=True)
+    steps, clock = _uncollected(_loading(window, files)), QTimer(window, singleShot=True)
 
     def advance() -> None:
         window.painted = lambda: None
@@ -69,8 +68,16 @@ def _loading(window: Window, files: list[str]) -> Iterator[int]:
     for name in PAGES:
         window.page(name)
         yield 40  # Some build their larger half a little later.
-    gc.freeze()  # Or every full collection would stall the window to walk all of this again.
-    gc.enable()
+
+
+def _uncollected(steps: Iterator[int]) -> Iterator[int]:
+    """Collecting garbage while the modules load would stall the window, and find little."""
+    gc.disable()
+    try:
+        yield from steps
+    finally:
+        gc.freeze()  # Or every full collection would stall the window to walk all of this again.
+        gc.enable()
 
 
 def _in_background(window: Window, *names: str) -> Iterator[int]:

@@ -85,12 +85,11 @@ class ReplaceValues(Replacing):
 
     @classmethod
     def suggest(cls, scope: Scope, column: str | None = None) -> Self | None:
-        name = column or next(
-            iter(scope.schema.groupings() or scope.schema.names("category") or scope.schema.names()), None
-        )
+        schema = scope.schema
+        name = column or next(iter(schema.groupings() or schema.names("category") or schema.names()), None)
         if name is None:
             return cls()
-        levels = scope.schema.by_name[name].levels
+        levels = schema.by_name[name].levels
         listed = sorted(levels) if len(levels) <= LISTED_LEVELS else []
         return cls(columns=(name,), pairs=tuple(Replacement(old=level, new=level) for level in listed))
 
