@@ -46,7 +46,7 @@ def contents_of(project: Project, **more: Any) -> list[str]:
     stand_ins = {id(source): f"{mark}{place}" for place, source in enumerate(sources)}
     text = json.dumps({**more, "format": FORMAT, "project": encode(project, stand_ins)})
     pieces = re.split(rf'"{mark}(\d+)"', text)
-    pieces[1::2] = [sources[int(place)].as_json() for place in pieces[1::2]]
+    pieces[1::2] = [sources[int(place)].packed for place in pieces[1::2]]
     return pieces
 
 

@@ -232,13 +232,15 @@ class Source(Spec):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Each job and each run holds a source, with a spec for every column. They all share one, packed once."""
-        return _source_in, (self.as_json(),)
+        return _source_in, (self.packed,)
 
-    def as_json(self) -> str:
-        return self._json
+    @property
+    def packed(self) -> str:
+        """As a project stores it: JSON in ASCII, which holds any path."""
+        return self._packed
 
     @cached_property
-    def _json(self) -> str:
+    def _packed(self) -> str:
         """Private, which keeps it out of the spec's fields."""
         return json.dumps(encode(self))
 
